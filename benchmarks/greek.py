@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from statistics import mean
 
-from grewrules.reading.sources import Source, find_sources
+from grewrules.files import Source, find_sources
 from lase_validate.evaluation.comparison import compare
 from lase_validate.evaluation.scores import scores_of
 from lase_validate.families.agreement.triples import FEATURES, take_census

@@ -1,5 +1,6 @@
 """Grew's configs, which say how a relation such as `comp:obj@x` is taken apart."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,6 +41,12 @@ def config_named(name: str) -> Config:
         known = ", ".join(CONFIGS)
         raise UserError(f"'{name}' is not a config ({known}).{did_you_mean(name, CONFIGS)}")
     return CONFIGS[name]
+
+
+@lru_cache(maxsize=4096)
+def main_relation(label: str) -> str:
+    """`nsubj` of `nsubj:pass` and `comp` of `comp:obj@x`, under any config."""
+    return re.split("[:@$/]", label, maxsplit=1)[0]
 
 
 @lru_cache(maxsize=20_000)

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from grewrules import InputError, Problem, UserError
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.sources import Sentences, Source, find_sources, source_of_sentences
-from grewrules.rules.rule import LEVELS
+from grewrules.files import Sentences, Source, find_sources, read_blocks, source_of_sentences
+from grewrules.rulesets import LEVELS
 from lase_validate.checking.checker import OFF, Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.summary import Summary

@@ -6,10 +6,8 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
-from grewrules import UserError
-from grewrules.configs import CONFIGS
-from grewrules.reading.sources import ENDINGS
-from grewrules.tomlfiles import TomlFile, read_text
+from grewrules import CONFIGS, UserError
+from grewrules.files import ENDINGS, TomlFile, read_text
 from lase_validate.files import portable_path, write_atomically
 from lase_validate.layout import CONFIGURATION as CONFIGURATION
 from lase_validate.layout import LEARNED_RULES, configuration_in

@@ -1,12 +1,11 @@
 """Telling UD from SUD by the relations that only one of them uses."""
 
-import re
 from collections import Counter
-from functools import lru_cache
 
 import numpy as np
 
-from grewrules.reading.chunks import Chunk
+from grewrules.columns import Chunk
+from grewrules.names import main_relation
 from lase_validate.wording import listed
 
 _OWN_RELATIONS = {
@@ -25,12 +24,6 @@ _TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM
 UNIVERSAL_RELATIONS = frozenset([*_SCHEME_OF, *_SHARED_RELATIONS.split()])
 UNIVERSAL_TAGS = frozenset(_TAGS.split())
 _TELLING_RELATIONS, _TELLING_RATIO = 3, 4
-
-
-@lru_cache(maxsize=4096)
-def main_relation(label: str) -> str:
-    """`nsubj` of `nsubj:pass`, `comp` of `comp:obj@x`."""
-    return re.split("[:@$/]", label, maxsplit=1)[0]
 
 
 def telling_relations(chunk: Chunk) -> dict[str, Counter[str]]:

@@ -14,8 +14,7 @@ from held_out import Figures, chunk_of, contradicted, measure, split
 from treebank_folders import Folder, is_free, language_codes, read_folder, second_treebank
 
 from grewrules import UserError
-from grewrules.reading.sources import source_of_sentences
-from grewrules.tomlfiles import read_text
+from grewrules.files import read_text, source_of_sentences
 from lase_validate.checking.checker import Checker
 from lase_validate.files import write_atomically
 from lase_validate.induction.settings import Settings

@@ -7,12 +7,9 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from grewrules import Request
-from grewrules.configs import config_named
-from grewrules.reading.blocks import TextBlock, read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.sources import source_of_sentences
-from grewrules.tomlfiles import read_text
+from grewrules import Request, config_named
+from grewrules.columns import Chunk
+from grewrules.files import TextBlock, read_blocks, read_text, source_of_sentences
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.problems import problems_of

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grewrules import UserError
-from grewrules.tomlfiles import read_text
+from grewrules.files import read_text
 
 _FOLDER = re.compile(r"(?P<scheme>S?UD)_(?P<language>\w+)-(?P<corpus>\w+)")
 _FILE = re.compile(r"(?P<code>[a-z]+)_[a-z0-9]+-s?ud-.*")

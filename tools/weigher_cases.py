@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.configs import config_named
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.features import conllu_name, items_of
-from grewrules.reading.sources import source_of_sentences
+from grewrules import config_named
+from grewrules.columns import Chunk
+from grewrules.files import read_blocks, source_of_sentences
+from grewrules.names import conllu_name, items_of, main_relation
 from lase_validate.checking.gathering import Gatherer
 from lase_validate.evaluation.planted_figures import RATES
 from lase_validate.evaluation.planting import Planter, Slip, text_with
@@ -26,7 +25,6 @@ from lase_validate.induction.settings import Settings
 from lase_validate.learning.learner import learn
 from lase_validate.learning.pruning import for_other_treebanks
 from lase_validate.rulebooks.statistics import WordStatistics
-from lase_validate.schemes import main_relation
 from lase_validate.weighing.tags import (
     ABSENT,
     COLUMNS,

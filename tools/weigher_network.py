@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import spread
+from grewrules.columns import spread
 
 HIDDEN = (96, 48)
 EPOCHS, MATCHES_AT_ONCE, LEARNING_RATE, DECAY = 7, 256, 0.003, 0.1

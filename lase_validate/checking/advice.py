@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Word
-from grewrules.arrays import Floats
-from grewrules.reading.features import conllu_name, items_of
+from grewrules.columns import Floats
+from grewrules.names import conllu_name, items_of
 from lase_validate.checking.findings import Fix
 from lase_validate.checking.gathering import Gathered
 from lase_validate.checking.reasons import explained_away, reason_for, slip_in_the_text

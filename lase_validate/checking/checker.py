@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules import LimitError, Rule, UserError
-from grewrules.configs import Config, config_named
-from grewrules.reading.blocks import CHUNK_BYTES, TextBlock
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.workers import map_chunks
-from grewrules.rules.messages import fill
+from grewrules import Config, LimitError, Rule, UserError, config_named
+from grewrules.columns import Chunk, map_chunks
+from grewrules.files import CHUNK_BYTES, TextBlock
+from grewrules.rulesets import fill
 from lase_validate.checking.commands import with_commands
 from lase_validate.checking.findings import FORMAT_RULE, Finding, Notes
 from lase_validate.checking.gathering import table_of

@@ -1,8 +1,7 @@
 """The fix that a hand-written rule gives as Grew commands."""
 
-from grewrules import Match, Request
-from grewrules.configs import Config
-from grewrules.rules.rewriting import CannotRewriteError, edits, repeats_itself
+from grewrules import Config, Match, Request
+from grewrules.rulesets import CannotRewriteError, edits, repeats_itself
 from lase_validate.checking.findings import Finding, Fix
 
 

@@ -3,9 +3,9 @@
 import re
 
 from grewrules import Sentence, Word
-from grewrules.reading.blocks import COLUMNS
+from grewrules.files import COLUMNS
+from grewrules.names import main_relation
 from lase_validate.checking.findings import Fix
-from lase_validate.schemes import main_relation
 
 _TREE_FIELDS = ("HEAD", "DEPREL")
 _TEXT_COMMENT = re.compile(r"(?m)^#[ \t]*text[ \t]*=")

@@ -7,12 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules import LimitError, Rule
-from grewrules.arrays import Mask, where
-from grewrules.configs import Config
-from grewrules.matching.conditions import Table
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.columns import Column
+from grewrules import Config, LimitError, Rule
+from grewrules.columns import Chunk, Column, Mask, Table, where
 from lase_validate.checking.guidelines import is_allowed
 from lase_validate.families import FAMILIES
 from lase_validate.rulebooks.rulebook import Rulebook

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grewrules.arrays import Mask
-from lase_validate.schemes import main_relation
+from grewrules.columns import Mask
+from grewrules.names import main_relation
 from lase_validate.weighing.columns import combined, tested
 from lase_validate.weighing.contexts import CONTEXTS
 from lase_validate.weighing.readings import Readings

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from grewrules import Sentence, Word
-from grewrules.reading.blocks import BOM, BOM_TEXT, TextBlock, count_lines
+from grewrules.files import BOM, BOM_TEXT, TextBlock, count_lines
 
 if TYPE_CHECKING:
     from lase_validate.checking.findings import Finding

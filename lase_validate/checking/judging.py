@@ -7,14 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules import Match, Request, Rule, Word
-from grewrules.arrays import Floats, Index, Mask, where
-from grewrules.configs import Config
-from grewrules.language.clauses import META
-from grewrules.matching.search import take
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.features import conllu_name
-from grewrules.rules.messages import fill
+from grewrules import Config, Match, Request, Rule, Word
+from grewrules.columns import META, Chunk, Floats, Index, Mask, take, where
+from grewrules.names import conllu_name
+from grewrules.rulesets import fill
 from lase_validate.checking.advice import Adviser
 from lase_validate.checking.findings import Finding, Notes
 from lase_validate.checking.gathering import Gathered, Gatherer

@@ -7,9 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from grewrules import Sentence, Word
-from grewrules.arrays import Mask
-from grewrules.reading.blocks import TextBlock, bundle
-from grewrules.reading.chunks import Chunk
+from grewrules.columns import Chunk, Mask
+from grewrules.files import TextBlock, bundle
 from lase_validate.checking.edits import can_take, edits_of, with_fix
 from lase_validate.checking.findings import Finding, Fix
 from lase_validate.weighing.columns import computed

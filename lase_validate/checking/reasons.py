@@ -1,7 +1,7 @@
 """Why a finding points where it does: a sentence from the counts that speak for its first fix."""
 
 from grewrules import Word
-from grewrules.reading.features import conllu_name
+from grewrules.names import conllu_name
 from lase_validate.rulebooks.facts import Facts
 from lase_validate.weighing.evidence import Evidence
 from lase_validate.weighing.tags import ABSENT, COLUMNS, DEPREL, HEAD, LEMMA, UPOS, XPOS

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from grewrules import Sentence
-from grewrules.reading.blocks import TextBlock
+from grewrules.files import TextBlock
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.identity import key_of

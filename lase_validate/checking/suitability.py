@@ -9,16 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Problem, Request
-from grewrules.arrays import Index, Mask, where
-from grewrules.errors import shortened
-from grewrules.reading.blocks import TextBlock
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.columns import Column
-from grewrules.reading.features import conllu_name, items_of
-from grewrules.reading.workers import map_chunks
+from grewrules.columns import Chunk, Column, Index, Mask, map_chunks, where
+from grewrules.files import TextBlock, shortened
+from grewrules.names import conllu_name, items_of, main_relation
+from grewrules.rulesets import Link, Needs, needs_of
 from lase_validate.checking.findings import Finding
-from lase_validate.checking.needs import Link, Needs, needs_of
-from lase_validate.schemes import UNIVERSAL_RELATIONS, UNIVERSAL_TAGS, main_relation
+from lase_validate.schemes import UNIVERSAL_RELATIONS, UNIVERSAL_TAGS
 from lase_validate.wording import listed
 
 _BASIC_COLUMNS = ("UPOS", "FEATS", "HEAD", "DEPREL")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grewrules import InputError, LimitError, Problem, UserError
-from grewrules.reading.sources import Source, find_sources
+from grewrules.files import Source, find_sources
 from lase_validate.cli import options
 from lase_validate.cli.status import remark
 from lase_validate.cli.unread import name_unread

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from grewrules import UserError
-from grewrules.reading.sources import STDIN
+from grewrules.files import STDIN
 from lase_validate.checking.findings import FORMAT_RULE
 from lase_validate.cli import options
 from lase_validate.cli.status import COULD_NOT_RUN, FAILED, PASSED, remark

@@ -7,12 +7,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from grewrules import InputError, Problem, Request, RequestError, UserError
-from grewrules.configs import CONFIGS, Config
-from grewrules.grep_json import json_matches
-from grewrules.reading.blocks import TextBlock, read_blocks
-from grewrules.rules.hints import absences, first_looks, slips
-from grewrules.tomlfiles import read_text
+from grewrules import CONFIGS, Config, InputError, Problem, Request, RequestError, UserError
+from grewrules.files import TextBlock, read_blocks, read_text
+from grewrules.tools import absences, first_looks, json_matches, slips
 from lase_validate.cli.status import FAILED, PASSED, remark
 from lase_validate.project import CONFIGURATION, find_project
 from lase_validate.reports.matches import write_matches
@@ -82,7 +79,7 @@ def _write_counts(
     config: Config,
     on_problem: Callable[[Problem], object],
 ) -> int:
-    from grewrules.keys import count_by, read_key
+    from grewrules.tools import count_by, read_key
     from lase_validate.reports.counts import count_lines, nested_counts
 
     if len(args.by) > 2:

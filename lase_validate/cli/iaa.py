@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from grewrules import UserError
-from grewrules.reading.sources import find_sources
+from grewrules.files import find_sources
 from lase_validate.cli import options
 from lase_validate.cli.status import remark
 from lase_validate.cli.unread import name_unread

@@ -3,8 +3,7 @@
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
-from grewrules import UserError
-from grewrules.configs import CONFIGS
+from grewrules import CONFIGS, UserError
 from lase_validate.cli import options
 from lase_validate.cli.status import PASSED, remark
 from lase_validate.workspace.setup import Setup

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from grewrules.configs import CONFIGS
+from grewrules import CONFIGS
 from lase_validate.cli import options
 from lase_validate.cli.status import PASSED, remark
 from lase_validate.cli.unread import name_unread

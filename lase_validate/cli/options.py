@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Sequence
 
-from grewrules.configs import CONFIGS
+from grewrules import CONFIGS
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.summary import Summary
 from lase_validate.cli.progress import TerminalProgress

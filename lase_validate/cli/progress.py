@@ -12,7 +12,7 @@ from time import monotonic
 from types import SimpleNamespace
 from typing import IO, TYPE_CHECKING, TypeVar, cast
 
-from grewrules.reading.sources import Source
+from grewrules.files import Source
 from lase_validate.workspace.progress import Progress
 
 if TYPE_CHECKING:

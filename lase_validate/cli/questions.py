@@ -8,7 +8,7 @@ from contextlib import suppress
 from io import TextIOWrapper
 
 from grewrules import Sentence, UserError
-from grewrules.reading.blocks import COLUMNS
+from grewrules.files import COLUMNS
 from lase_validate.checking.problems import ReportedProblem
 from lase_validate.cli.status import remark
 from lase_validate.reports.decisions import describe_decision, outcome_line

@@ -8,7 +8,7 @@ from textwrap import fill, indent
 from typing import Any
 
 from grewrules import UserError
-from grewrules.errors import did_you_mean
+from grewrules.files import did_you_mean
 from lase_validate.checking.checker import ActiveRule, Checker
 from lase_validate.checking.summary import Summary
 from lase_validate.cli import options

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from grewrules import InputError, MistakesError
-from grewrules.errors import did_you_mean, too_new
-from grewrules.reading.blocks import BOM
+from grewrules.files import BOM, did_you_mean, too_new
 from lase_validate.files import portable_path, write_atomically
 from lase_validate.project import OWN_FOLDER
 

@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import Path
 
 from grewrules import Sentence, UserError
-from grewrules.reading.sources import Source
+from grewrules.files import Source
 from lase_validate.checking.findings import Finding, Notes
 from lase_validate.checking.identity import key_of, words_of
 from lase_validate.dismissals.dismissal_file import (

@@ -7,10 +7,8 @@ from functools import cached_property
 from unicodedata import normalize
 
 from grewrules import Sentence
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.sources import Source
-from grewrules.reading.workers import map_chunks
+from grewrules.columns import Chunk, map_chunks
+from grewrules.files import Source, read_blocks
 from lase_validate.checking.identity import forms_of, is_edit_of
 
 _SENT_ID = re.compile(rb"sent_id[ \t]*=(.*)")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grewrules import InputError, Sentence
-from grewrules.reading.sources import Source, find_sources
+from grewrules.files import Source, find_sources
 from lase_validate.checking.identity import is_edit_of
 from lase_validate.dismissals.dismissal_file import Dismissal, Entry
 from lase_validate.dismissals.duplicate_sentences import FileSentences, text_of

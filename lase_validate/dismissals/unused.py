@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from grewrules import UserError
-from grewrules.reading.sources import STDIN, find_sources
+from grewrules.files import STDIN, find_sources
 from lase_validate.dismissals.dismissal_file import Entry
 from lase_validate.dismissals.dismissals import Dismissals
 from lase_validate.dismissals.homes import reach_of

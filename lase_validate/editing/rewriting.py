@@ -14,8 +14,7 @@ from unicodedata import normalize
 from zlib import crc32
 
 from grewrules import Sentence, UserError
-from grewrules.reading.blocks import BOM_TEXT, TextBlock, count_lines, read_blocks
-from grewrules.reading.sources import STDIN, Source
+from grewrules.files import BOM_TEXT, STDIN, Source, TextBlock, count_lines, read_blocks
 from lase_validate.files import ChangedError, locked, stamp_of, write_atomically
 
 _PIECE_BYTES = 250_000

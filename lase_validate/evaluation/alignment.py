@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Index, Mask, spread, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, Mask, spread, where
 from lase_validate.evaluation.annotations import Annotation
 
 

@@ -5,11 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Index, Mask, where
-from grewrules.reading.blocks import TextBlock
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.columns import Column
-from grewrules.reading.workers import map_chunks
+from grewrules.columns import Chunk, Column, Index, Mask, map_chunks, where
+from grewrules.files import TextBlock
 
 FIELDS = ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "DEPREL", "MISC")
 # What stands in `heads` for a word with HEAD `_`, and for the root. Any other is a word's ID.

@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from grewrules import Request, Word
-from grewrules.reading.features import grew_name
+from grewrules.names import grew_name
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.evaluation.alignment import Alignment, Side

@@ -7,9 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Request, Sentence, Word, grep
-from grewrules.language.clauses import META
-from grewrules.matching.search import take
-from grewrules.reading.chunks import Chunk
+from grewrules.columns import META, Chunk, take
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.findings import Finding
 from lase_validate.families import FAMILIES

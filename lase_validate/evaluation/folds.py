@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Problem, Sentence
-from grewrules.reading.blocks import COLUMNS, read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.sources import Source, source_of_sentences
-from grewrules.reading.workers import map_chunks
+from grewrules.columns import Chunk, map_chunks
+from grewrules.files import COLUMNS, Source, read_blocks, source_of_sentences
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.weighing.contexts import SENTENCES
 from lase_validate.weighing.words import Words

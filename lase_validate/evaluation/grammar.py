@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grewrules import Problem
-from grewrules.reading.blocks import CHUNK_BYTES, TextBlock, bundle, read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.sources import Source
+from grewrules.columns import Chunk
+from grewrules.files import CHUNK_BYTES, Source, TextBlock, bundle, read_blocks
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.summary import Summary
 from lase_validate.evaluation.examples import Illustration

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import UserError
-from grewrules.arrays import where
+from grewrules.columns import where
 from lase_validate.checking.checker import Checker
 from lase_validate.evaluation.alignment import Alignment, align
 from lase_validate.evaluation.annotations import read_annotation

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Index, Mask, where
-from grewrules.reading.columns import Column
-from grewrules.reading.features import items_of
+from grewrules.columns import Column, Index, Mask, where
+from grewrules.names import items_of
 from lase_validate.evaluation.alignment import Alignment, Side
 from lase_validate.evaluation.annotations import ROOT, UNATTACHED
 

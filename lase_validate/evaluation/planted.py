@@ -9,10 +9,9 @@ from random import Random
 from typing import NamedTuple
 
 from grewrules import Sentence, Word
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.features import items_of
-from grewrules.reading.sources import Source
+from grewrules.columns import Chunk
+from grewrules.files import Source, read_blocks
+from grewrules.names import items_of
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.edits import with_fix
 from lase_validate.checking.findings import Finding

@@ -6,8 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from grewrules import Sentence, Word
-from grewrules.reading.features import items_of
-from lase_validate.schemes import main_relation
+from grewrules.names import items_of, main_relation
 from lase_validate.weighing.lemmas import lemma_by, pattern_of
 from lase_validate.weighing.tags import compatible
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Index, where
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.features import grew_name
+from grewrules.columns import Chunk, Index, where
+from grewrules.names import grew_name
 from lase_validate.evaluation.examples import Example
 from lase_validate.families.agreement import Agreement
 from lase_validate.families.agreement.triples import FEATURES, pairs_of

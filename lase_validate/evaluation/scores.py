@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from grewrules import UserError
-from grewrules.reading.sources import Source
+from grewrules.files import Source
 from lase_validate.families.agreement.triples import FEATURES, Census, Tallies, take_census
 from lase_validate.induction.settings import recognised_scheme
 from lase_validate.rulebooks.labels import ALMOST_ALWAYS, Labels

@@ -11,11 +11,8 @@ from weakref import finalize
 import numpy as np
 
 from grewrules import Problem
-from grewrules.arrays import Index, where
-from grewrules.reading.blocks import TextBlock, read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.sources import Source
-from grewrules.reading.workers import map_chunks
+from grewrules.columns import Chunk, Index, map_chunks, where
+from grewrules.files import Source, TextBlock, read_blocks
 from lase_validate.checking.rechecking import block_of
 from lase_validate.evaluation.annotations import spelling_of
 

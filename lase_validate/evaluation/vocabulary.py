@@ -7,8 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.columns import Column
+from grewrules.columns import Chunk, Column
 
 # The number of words for each part of speech and value. A word without the feature has `None`.
 Values: TypeAlias = Counter[tuple[str, str | None]]

@@ -9,7 +9,7 @@ import numpy as np
 
 if TYPE_CHECKING:
     from grewrules import Rule, Word
-    from grewrules.arrays import Mask
+    from grewrules.columns import Mask
     from lase_validate.induction.compiling import LearnedRule
     from lase_validate.induction.settings import Settings
     from lase_validate.induction.treebank import Treebank

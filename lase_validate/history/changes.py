@@ -11,11 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import UserError
-from grewrules.reading.blocks import TextBlock, read_blocks
-from grewrules.reading.sources import (
-    Source,
-    find_sources,
-)
+from grewrules.files import Source, TextBlock, find_sources, read_blocks
 from lase_validate.checking.identity import single_sentences
 from lase_validate.history.diffing import changes_in, side_by_side
 from lase_validate.history.git import required_repository

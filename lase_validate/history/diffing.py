@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from grewrules.reading.blocks import CHUNK_BYTES, TextBlock, count_lines
+from grewrules.files import CHUNK_BYTES, TextBlock, count_lines
 from lase_validate.checking.identity import single_sentences
 
 _STEP = 1 << 16

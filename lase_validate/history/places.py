@@ -3,7 +3,7 @@
 import os
 from pathlib import Path, PurePath
 
-from grewrules.reading.sources import ENDINGS
+from grewrules.files import ENDINGS
 
 
 def file_holding(name: str | Path) -> Path | None:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from grewrules import Sentence, UserError
-from grewrules.reading.blocks import TextBlock
+from grewrules.files import TextBlock
 from lase_validate.checking.findings import LEVELS, Finding
 from lase_validate.checking.identity import (
     forms_of,

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import IO, NamedTuple
 from weakref import finalize
 
-from grewrules.reading.blocks import TextBlock
+from grewrules.files import TextBlock
 
 _MOST_IN_MEMORY = 8_000_000
 

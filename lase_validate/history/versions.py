@@ -4,8 +4,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from grewrules.reading.sources import Source, is_packed, member_source, source_of_bytes
-from grewrules.tomlfiles import decoded
+from grewrules.files import Source, decoded, is_packed, member_source, source_of_bytes
 from lase_validate.history.git import commit_named, repository_of, superproject_of
 from lase_validate.history.places import is_treebank_file
 from lase_validate.history.snapshots import INDEX, Snapshot

@@ -10,8 +10,7 @@ from typing import Self
 import numpy as np
 
 from grewrules import Request, RequestError, UserError
-from grewrules.arrays import Index, Mask
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, Mask
 from lase_validate.induction.treebank import Treebank
 from lase_validate.rulebooks.verdicts import Verdict
 from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS

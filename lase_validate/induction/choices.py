@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Floats, Index, where
-from grewrules.language.quoting import value_list
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Floats, Index, where
+from grewrules.names import value_list
 from lase_validate.weighing.columns import kinds
 from lase_validate.weighing.tags import ABSENT, compatible
 

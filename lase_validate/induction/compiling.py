@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from grewrules import Request, Rule, Word
-from grewrules.arrays import Mask
+from grewrules.columns import Mask
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.search import Branch, Proposal
 from lase_validate.rulebooks.facts import Exemption, Facts

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Index, Mask, where
-from grewrules.language.quoting import is_name, label_list, value_list
-from grewrules.reading.columns import Column
-from grewrules.reading.features import conllu_name
+from grewrules.columns import Column, Index, Mask, where
+from grewrules.names import conllu_name, is_name, label_list, value_list
 from lase_validate.induction.cases import Cases
 from lase_validate.wording import listed
 

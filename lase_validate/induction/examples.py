@@ -6,11 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from grewrules import Rule, Word
-from grewrules.configs import Config
-from grewrules.language.clauses import META
-from grewrules.reading.features import conllu_name, items_of
-from grewrules.rules.examples import read_example
+from grewrules import Config, Rule, Word
+from grewrules.columns import META
+from grewrules.names import conllu_name, items_of
+from grewrules.tools import read_example
 from lase_validate.induction.compiling import LearnedRule, Spoiler
 
 _TRIES, _SAMPLE, _CHANGES = 4, 500, 3

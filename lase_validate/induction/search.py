@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from grewrules.arrays import Floats, Index, Mask, where
+from grewrules.columns import Floats, Index, Mask, where
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.conditions import GOVERNS, Condition, all_hold
 from lase_validate.wording import listed

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grewrules import Problem, UserError
-from grewrules.reading.features import conllu_name
-from grewrules.reading.sources import Source
+from grewrules.files import Source
+from grewrules.names import conllu_name
 from lase_validate.rulebooks.labels import ALMOST_ALWAYS
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.rulebooks.trees import Triple

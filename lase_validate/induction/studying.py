@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Mask
+from grewrules.columns import Mask
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.compiling import Draft, LearnedRule, compiled, verdicts_on
 from lase_validate.induction.conditions import GOVERNS, IS, LACKS, ROLE, Condition

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from grewrules.reading.blocks import TextBlock, count_lines
+from grewrules.files import TextBlock, count_lines
 
 MOST_LINES = 3_000_000
 

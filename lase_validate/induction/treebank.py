@@ -11,17 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules import Problem, Request, Word
-from grewrules.arrays import Index, Mask, where
-from grewrules.configs import config_named
-from grewrules.language.quoting import is_name
-from grewrules.matching.conditions import Table
-from grewrules.reading.blocks import TextBlock
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.columns import Column
-from grewrules.reading.features import conllu_name, grew_name, items_of, misc_name
-from grewrules.reading.ud_features import UD_FEATURES
-from grewrules.reading.workers import map_chunks
+from grewrules import Problem, Request, Word, config_named
+from grewrules.columns import Chunk, Column, Index, Mask, Table, map_chunks, where
+from grewrules.files import TextBlock
+from grewrules.names import UD_FEATURES, conllu_name, grew_name, is_name, items_of, misc_name
 from lase_validate.induction.settings import recognised_scheme
 from lase_validate.schemes import ANY_SCHEME, telling_relations
 from lase_validate.weighing.columns import combined, kinds

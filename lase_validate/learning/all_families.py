@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from grewrules import Ruleset, UserError
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.sources import Source
+from grewrules.files import Source, read_blocks
 from lase_validate.checking.judging import Judge
 from lase_validate.families import FAMILIES
 from lase_validate.induction.compiling import LearnedRule

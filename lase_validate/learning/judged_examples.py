@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from grewrules import Rule
-from grewrules.configs import Config
-from grewrules.rules.examples import read_example
+from grewrules import Config, Rule
+from grewrules.tools import read_example
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.judging import Judge
 from lase_validate.families import FAMILIES

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from grewrules import UserError
-from grewrules.errors import did_you_mean
-from grewrules.reading.features import conllu_name, is_feature_name, registered_features
-from grewrules.reading.sources import Source
+from grewrules.files import Source, did_you_mean
+from grewrules.names import conllu_name, is_feature_name, registered_features
 from lase_validate.induction.settings import METHODS, LearningResult, Settings
 
 

@@ -7,7 +7,7 @@ annotate, above all on function words, and in the parts of speech that they give
 from collections.abc import Collection, Iterable, Iterator
 
 from grewrules import Request, Rule
-from lase_validate.checking.needs import needs_of
+from grewrules.rulesets import needs_of
 from lase_validate.families.lexicon import LEMMA_BY, Lexical
 from lase_validate.families.presence import MISSING, SPARE, Presence
 from lase_validate.families.structure import SECOND, SIDE, WORD, Structure

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from grewrules.errors import did_you_mean
+from grewrules.files import did_you_mean
 from lase_validate.induction.thinning import MOST_LINES
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.rulebooks.verdicts import Verdict

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from grewrules import Request, Rule
-from grewrules.configs import Config, config_named
-from grewrules.language.clauses import META
-from grewrules.reading.chunks import Chunk
-from grewrules.rules.examples import read_example
+from grewrules import Config, Request, Rule, config_named
+from grewrules.columns import META, Chunk
+from grewrules.tools import read_example
 from lase_validate.induction.compiling import without_block
 from lase_validate.rulebooks.facts import Facts
 from lase_validate.rulebooks.rulebook import Rulebook

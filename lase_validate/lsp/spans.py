@@ -4,7 +4,7 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
-from grewrules.reading.blocks import BOM_TEXT
+from grewrules.files import BOM_TEXT
 from lase_validate.checking.problems import ReportedProblem
 
 _MARGIN = f" \t\r{BOM_TEXT}"

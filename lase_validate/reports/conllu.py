@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tempfile import SpooledTemporaryFile
 from typing import TextIO
 
-from grewrules.reading.blocks import COLUMNS
+from grewrules.files import COLUMNS
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.problems import by_sentence, flagged_words
 from lase_validate.reports.line import one_line

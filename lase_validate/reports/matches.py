@@ -4,12 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, TextIO
 
-from grewrules import Match, Problem, Request
-from grewrules.configs import Config
-from grewrules.language.clauses import META
-from grewrules.reading.blocks import TextBlock
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.workers import map_chunks
+from grewrules import Config, Match, Problem, Request
+from grewrules.columns import META, Chunk, map_chunks
+from grewrules.files import TextBlock
 from lase_validate.reports.excerpts import marked_sentence, place_line, quoted
 from lase_validate.reports.terminal import Paint, paint_for, plain, printable
 

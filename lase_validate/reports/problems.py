@@ -6,8 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from grewrules import Sentence, Word
-from grewrules.reading.blocks import COLUMNS
-from grewrules.reading.features import items_of
+from grewrules.files import COLUMNS
+from grewrules.names import items_of
 from lase_validate.checking.findings import Fix
 from lase_validate.checking.problems import ReportedProblem
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path, PurePath
 
-from grewrules.reading.sources import STDIN
+from grewrules.files import STDIN
 from lase_validate.history.git import repository_of
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import unified_diff
 
 from grewrules import InputError, Word
-from grewrules.rules.examples import read_example
+from grewrules.tools import read_example
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.families import FAMILIES
 from lase_validate.reports.excerpts import WIDTH, marked_sentence

@@ -4,8 +4,8 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grewrules.rules.toml_rulesets import LEARNED
-from grewrules.tomlfiles import read_text
+from grewrules.files import read_text
+from grewrules.rulesets import LEARNED
 from lase_validate.rulebooks.loading import ready_rulesets
 
 

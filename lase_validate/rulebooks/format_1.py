@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from grewrules import Rule
-from grewrules.rules.toml_rulesets import LEARNED
-from grewrules.tomlfiles import TomlFile
+from grewrules.files import TomlFile
+from grewrules.rulesets import LEARNED
 from lase_validate.rulebooks.statistics import WordStatistics, line_of, short_names
 
 _EXCEPTION = re.compile(r"(?m)^% ?(?!a list of values)(.*)\nwithout *\{ *([^%\n]*?) *\}$")

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from grewrules import MistakesError
-from grewrules.errors import did_you_mean, too_new
-from grewrules.reading.features import is_feature_name, registered_features
-from grewrules.tomlfiles import read_text
+from grewrules.files import did_you_mean, read_text, too_new
+from grewrules.names import is_feature_name, registered_features
 from lase_validate.rulebooks.trees import Triple
 from lase_validate.wording import listed
 

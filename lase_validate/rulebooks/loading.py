@@ -7,10 +7,8 @@ from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
 from grewrules import InputError, MistakesError, Rule
-from grewrules.errors import did_you_mean
-from grewrules.rules.modules import read_module
-from grewrules.rules.toml_rulesets import LEARNED, read_ruleset
-from grewrules.tomlfiles import Table, TomlFile, read_text
+from grewrules.files import Table, TomlFile, did_you_mean, read_text
+from grewrules.rulesets import LEARNED, read_module, read_ruleset
 from lase_validate.rulebooks.facts import Exemption, Facts, Support
 from lase_validate.rulebooks.rulebook import Rulebook, Training
 from lase_validate.rulebooks.statistics import WordStatistics, statistics_path

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grewrules.rules.toml_rulesets import LEARNED
-from grewrules.tomlfiles import TomlFile, read_text
+from grewrules.files import TomlFile, read_text
+from grewrules.rulesets import LEARNED
 from lase_validate.rulebooks.rulebook import Rulebook
 
 OPTIONS = "options"

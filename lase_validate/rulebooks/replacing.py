@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from grewrules import MistakesError, UserError
-from grewrules.rules.toml_rulesets import FORMAT, LEARNED
-from grewrules.tomlfiles import TomlFile, read_text
+from grewrules.files import TomlFile, read_text
+from grewrules.rulesets import FORMAT, LEARNED
 from lase_validate.files import require_writable
 from lase_validate.rulebooks.statistics import WordStatistics, is_statistics, statistics_path
 

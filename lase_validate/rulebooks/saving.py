@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grewrules import Rule
-from grewrules.rules.toml_rulesets import FORMAT, LEARNED
+from grewrules.rulesets import FORMAT, LEARNED
 from lase_validate.files import write_together
 from lase_validate.rulebooks.facts import Facts
 from lase_validate.rulebooks.recipes import OPTIONS

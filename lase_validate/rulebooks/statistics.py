@@ -18,8 +18,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from grewrules.arrays import Index, spread
-from grewrules.reading.columns import distinct
+from grewrules.columns import Index, distinct, spread
 
 FORMAT = 2
 _TITLE = b"# Word statistics, written by `lase-validate learn`.\n"

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grewrules import Request, RequestError
-from grewrules.language.clauses import names_in
-from grewrules.tomlfiles import Table, TomlFile, read_text
+from grewrules.columns import names_in
+from grewrules.files import Table, TomlFile, read_text
 
 FORMAT = 1
 # What learned rules call their words.

@@ -10,9 +10,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from grewrules import Sentence, UserError
-from grewrules.errors import too_new
-from grewrules.reading.blocks import COLUMNS
-from grewrules.reading.sources import Source, find_sources
+from grewrules.files import COLUMNS, Source, find_sources, too_new
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.rechecking import Flagged
 from lase_validate.files import portable_path, write_atomically

@@ -3,8 +3,8 @@
 import re
 
 from grewrules import Sentence, UserError, Word
+from grewrules.names import main_relation
 from lase_validate.checking.edits import with_deps_following
-from lase_validate.schemes import main_relation
 from lase_validate.stale.damage import damage_to
 from lase_validate.stale.trees import Row, are_aligned, comments_of, is_editors, meaning, rows_of
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from grewrules import Sentence
-from grewrules.errors import shortened
+from grewrules.files import shortened
 from lase_validate.checking.edits import tokens_of
 from lase_validate.stale.trees import Row, are_aligned, comments_of, is_editors, rows_of
 

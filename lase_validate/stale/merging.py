@@ -6,10 +6,8 @@ from itertools import chain
 from pathlib import Path
 
 from grewrules import Problem, Sentence, UserError
-from grewrules.reading.blocks import TextBlock, read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.sources import Source
-from grewrules.reading.workers import map_chunks
+from grewrules.columns import Chunk, map_chunks
+from grewrules.files import Source, TextBlock, read_blocks
 from lase_validate.checking.identity import forms_of
 from lase_validate.editing.rewriting import Editor, Revision, require_plain_files
 from lase_validate.stale.batches import ORIGIN, Origin, fingerprint, name_from, origin_of

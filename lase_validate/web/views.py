@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from grewrules import Sentence
-from grewrules.reading.blocks import COLUMNS
+from grewrules.files import COLUMNS
 from lase_validate.checking.checker import chosen_level
 from lase_validate.checking.problems import ReportedProblem
 from lase_validate.checking.rechecking import Flagged

@@ -8,8 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grewrules.arrays import Index, Mask, runs, spread, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, Mask, runs, spread, where
 from lase_validate.weighing.causes import Causes
 from lase_validate.weighing.columns import best_of_each, combined, stacked, tested
 from lase_validate.weighing.contexts import CONTEXTS, LINK

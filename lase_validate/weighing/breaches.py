@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grewrules.arrays import Index, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, where
 from lase_validate.weighing.causes import Matches, values_of
 from lase_validate.weighing.columns import kinds
 from lase_validate.weighing.contexts import BREACHES

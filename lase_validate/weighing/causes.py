@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Floats, Index, Mask
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Floats, Index, Mask
 from lase_validate.rulebooks.facts import Facts, Support
 from lase_validate.weighing.columns import combined, stacked
 from lase_validate.weighing.readings import Readings

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.arrays import Index, Mask, where
-from grewrules.reading.columns import Column, distinct
+from grewrules.columns import Column, Index, Mask, distinct, where
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15).view(np.int64)
 

@@ -6,8 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from grewrules.arrays import Index, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, where
 from lase_validate.rulebooks.statistics import line_of, short_names
 from lase_validate.weighing.columns import kinds
 from lase_validate.weighing.contexts import (

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Floats, Index
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Floats, Index
 from lase_validate.weighing.breaches import OUTCOMES, breaches_like
 from lase_validate.weighing.causes import Causes, Matches, Ties
 from lase_validate.weighing.columns import combined, computed, kinds

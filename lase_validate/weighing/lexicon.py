@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.arrays import Index, spread, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, spread, where
 from lase_validate.rulebooks.statistics import Rows, WordStatistics
 from lase_validate.weighing.columns import computed, kinds
 from lase_validate.weighing.contexts import FEATURES, STEADY, TAGS, Context

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from grewrules.arrays import Index, Mask, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, Mask, where
 from lase_validate.weighing.alternatives import each_of
 from lase_validate.weighing.causes import Causes
 from lase_validate.weighing.columns import best_of_each, combined, tested

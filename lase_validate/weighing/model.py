@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from grewrules.arrays import Floats, Index
+from grewrules.columns import Floats, Index
 from lase_validate.weighing.columns import kinds
 
 if TYPE_CHECKING:

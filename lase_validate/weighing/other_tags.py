@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Floats, Index, Mask, runs, spread, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Floats, Index, Mask, runs, spread, where
 from lase_validate.weighing.causes import Causes
 from lase_validate.weighing.columns import best_of_each, combined, kinds, stacked
 from lase_validate.weighing.contexts import CONTEXTS

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Floats, Index, runs, spread, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Floats, Index, runs, spread, where
 from lase_validate.weighing.causes import Ties, values_of
 from lase_validate.weighing.columns import combined, kinds, stacked, tested
 from lase_validate.weighing.contexts import CONTEXTS

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.arrays import Index, Mask
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, Mask
 from lase_validate.rulebooks.statistics import Rows
 from lase_validate.weighing.columns import combined, kinds, stacked, tested
 from lase_validate.weighing.contexts import Context

@@ -6,9 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from grewrules.arrays import Index, Mask, where
-from grewrules.configs import Config
-from grewrules.reading.chunks import Chunk
+from grewrules import Config
+from grewrules.columns import Chunk, Index, Mask, where
 from lase_validate.weighing.columns import kinds
 from lase_validate.weighing.contexts import CONTEXTS, SENTENCES, Context
 from lase_validate.weighing.lexicon import Lexicon

@@ -6,7 +6,7 @@ Features go by the names that a request gives them. A field that a word lacks ha
 from collections.abc import Mapping
 from functools import lru_cache
 
-from grewrules.reading.features import items_of
+from grewrules.names import items_of
 
 UPOS, LEMMA, XPOS, DEPREL, HEAD = COLUMNS = "UPOS", "LEMMA", "XPOS", "DEPREL", "HEAD"
 ABSENT = "_"

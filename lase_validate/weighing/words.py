@@ -9,11 +9,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.arrays import Index, Mask, spread, where
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.columns import Column
-from grewrules.reading.features import grew_name, items_of
-from lase_validate.schemes import main_relation
+from grewrules.columns import Chunk, Column, Index, Mask, spread, where
+from grewrules.names import grew_name, items_of, main_relation
 from lase_validate.weighing.columns import combined
 from lase_validate.weighing.tags import DEPREL, LEMMA, XPOS, fields_of, with_value
 

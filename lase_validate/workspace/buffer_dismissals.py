@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-from grewrules.reading.sources import Source
+from grewrules.files import Source
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.identity import forms_of, key_of
 from lase_validate.dismissals.dismissals import Dismissals

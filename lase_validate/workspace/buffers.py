@@ -9,8 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from grewrules import Sentence, UserError
-from grewrules.reading.blocks import COLUMNS, columns_of, text_block
-from grewrules.reading.sources import Source
+from grewrules.files import COLUMNS, Source, columns_of, text_block
 from lase_validate.checking.edits import can_take, with_fix
 from lase_validate.checking.findings import Fix
 from lase_validate.checking.problems import ReportedProblem, problems_of

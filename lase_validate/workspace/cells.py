@@ -6,9 +6,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from grewrules import Sentence, UserError, Word
-from grewrules.errors import did_you_mean
-from grewrules.reading.blocks import COLUMNS
-from grewrules.reading.features import items_of
+from grewrules.files import COLUMNS, did_you_mean
+from grewrules.names import items_of
 from lase_validate.checking.findings import Fix
 
 EDITABLE = COLUMNS[1:]

@@ -4,10 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
 
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.sources import Source
-from grewrules.reading.workers import map_chunks
+from grewrules.columns import Chunk, map_chunks
+from grewrules.files import Source, read_blocks
 
 _MOST_OFFERED = 8
 

@@ -8,8 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from grewrules import UserError
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.sources import Source
+from grewrules.files import Source, read_blocks
 from lase_validate.layout import NOT_TO_RELEASE, READMES, is_released_file
 from lase_validate.wording import counted, listed
 

@@ -10,9 +10,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, TypeAlias
 
 from grewrules import UserError
-from grewrules.errors import did_you_mean
-from grewrules.reading.blocks import TextBlock, read_blocks
-from grewrules.reading.sources import Source, source_of_sentences
+from grewrules.files import Source, TextBlock, did_you_mean, read_blocks, source_of_sentences
 from lase_validate.checking.checker import KINDS, ActiveRule, Checker, is_among, names_rule
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.summary import Summary

@@ -7,8 +7,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from grewrules import Rule, Ruleset, UserError
-from grewrules.reading.blocks import BOM_TEXT
-from grewrules.rules.export import MARK, differences, grew_files, request_files_of
+from grewrules.files import BOM_TEXT
+from grewrules.tools import MARK, differences, grew_files, request_files_of
 from lase_validate.checking.checker import ActiveRule, Checker
 from lase_validate.families import FAMILIES
 from lase_validate.files import write_together

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from grewrules import Sentence, UserError
-from grewrules.reading.sources import STDIN
+from grewrules.files import STDIN
 from lase_validate.checking.findings import Finding, Fix
 from lase_validate.checking.problems import problems_of
 from lase_validate.checking.summary import Summary

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from grewrules import UserError
-from grewrules.reading.sources import Source, find_sources
+from grewrules.files import Source, find_sources
 from lase_validate.files import portable_path
 from lase_validate.history.earlier_rules import project_in, rulebook_in, rulesets_in
 from lase_validate.history.git import commits_being_merged, is_published, required_repository

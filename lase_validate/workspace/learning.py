@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from grewrules import Problem, UserError
-from grewrules.reading.sources import ENDINGS, Source, find_sources
+from grewrules.files import ENDINGS, Source, find_sources
 from lase_validate.files import portable_path
 from lase_validate.induction.settings import LearningResult, Settings
 from lase_validate.learning import learner

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grewrules import UserError
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.sources import Source
+from grewrules.files import Source, read_blocks
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.identity import subject_of

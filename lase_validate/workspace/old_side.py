@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grewrules import UserError
-from grewrules.reading.blocks import TextBlock
+from grewrules.files import TextBlock
 from lase_validate.checking.checker import OFF, Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.dismissals.dismissals import Dismissals

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from grewrules import Sentence, UserError
-from grewrules.reading.blocks import read_blocks
+from grewrules.files import read_blocks
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.identity import sentence_of, single_sentences
 from lase_validate.checking.problems import ReportedProblem, problems_of

@@ -1,7 +1,7 @@
 """Trying a project's rules on slips that are planted in its own treebank."""
 
 from grewrules import UserError
-from grewrules.reading.sources import Source
+from grewrules.files import Source
 from lase_validate.checking.checker import Checker
 from lase_validate.evaluation.folds import Sentences
 from lase_validate.evaluation.planted import measure_planted

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Self, TypeVar
 
-from grewrules.reading.sources import Source
+from grewrules.files import Source
 
 T = TypeVar("T")
 

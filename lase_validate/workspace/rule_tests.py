@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from grewrules import InputError, Match, Request, Rule, UserError
-from grewrules.configs import Config
-from grewrules.rules.examples import Flags, failed_examples, read_example
-from grewrules.rules.hints import absences, first_looks, slips
-from grewrules.rules.rewriting import CannotRewriteError
+from grewrules import Config, InputError, Match, Request, Rule, UserError
+from grewrules.rulesets import CannotRewriteError
+from grewrules.tools import Flags, absences, failed_examples, first_looks, read_example, slips
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.commands import fix_of
 from lase_validate.checking.edits import with_fix

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 import tomlkit
 
 from grewrules import UserError
-from grewrules.reading.blocks import BOM
-from grewrules.tomlfiles import read_text
+from grewrules.files import BOM, read_text
 from lase_validate.files import locked, portable_path, write_atomically
 from lase_validate.project import Project, Retirement, project_of_text
 

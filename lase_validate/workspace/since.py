@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from grewrules.reading.blocks import TextBlock, read_blocks
+from grewrules.files import TextBlock, read_blocks
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.summary import Summary

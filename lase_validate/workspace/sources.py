@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from grewrules import UserError
-from grewrules.reading.sources import STDIN, Source, find_sources
+from grewrules.files import STDIN, Source, find_sources
 from lase_validate.files import portable_path
 from lase_validate.project import Project
 from lase_validate.wording import counted

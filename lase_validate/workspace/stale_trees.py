@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from grewrules.reading.blocks import read_blocks
+from grewrules.files import read_blocks
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.rechecking import Flagged, flagged_sentences
 from lase_validate.checking.summary import Summary

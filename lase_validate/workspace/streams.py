@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import IO
 
-from grewrules.reading.sources import STDIN, Source
+from grewrules.files import STDIN, Source
 
 _MOST_IN_MEMORY = 32_000_000
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grewrules import Request
-from grewrules.arrays import Index, Mask, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Index, Mask, where
 from lase_validate.families.family import Family, Learned
 from lase_validate.weighing.alternatives import other_heads, other_relations
 from lase_validate.weighing.causes import Causes, Matches, Ties, values_of

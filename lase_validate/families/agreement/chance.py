@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grewrules.arrays import Floats, Index, Mask
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Floats, Index, Mask
 from lase_validate.families.agreement.pairs import SIDES, Pairs
 from lase_validate.induction.search import Branch
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from grewrules import Word
-from grewrules.language.quoting import label_list
-from grewrules.reading.features import conllu_name
+from grewrules.names import conllu_name, label_list
 from lase_validate.families.agreement import Agreement
 from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.overlaps import clash_clause, overlap_clauses

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from grewrules.names import main_relation
 from lase_validate.rulebooks.trees import Triple
-from lase_validate.schemes import main_relation
 
 MODIFIER, SUBJECT, RELATIVE, OTHER = "modifier", "subject", "relative", "other"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grewrules.arrays import where
-from grewrules.language.quoting import value_list
+from grewrules.columns import where
+from grewrules.names import value_list
 from lase_validate.families.agreement import COORDINATION, Agreement
 from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.pairs import SIDES

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from grewrules.arrays import Mask
+from grewrules.columns import Mask
 from lase_validate.families.agreement.pairs import SIDES, Pairs
 from lase_validate.induction.conditions import IS, ORDER, ROLE, Condition, questions_about
 from lase_validate.induction.search import Branch, Proposal, Search

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grewrules.arrays import Mask
+from grewrules.columns import Mask
 from lase_validate.families.agreement.constructions import Construction
 from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.pairs import Pairs

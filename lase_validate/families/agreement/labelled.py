@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from grewrules import Request
-from grewrules.configs import config_named
-from grewrules.language.quoting import label_list, value_list
-from grewrules.rules.examples import failed_examples
+from grewrules import Request, config_named
+from grewrules.names import label_list, value_list
+from grewrules.tools import failed_examples
 from lase_validate.families.agreement.paper.leaf_rules import compiled_tree
 from lase_validate.families.agreement.triples import Census, Tally
 from lase_validate.induction.settings import LearningResult

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtrc
 
-from grewrules.arrays import Mask
-from grewrules.language.quoting import label_list
+from grewrules.columns import Mask
+from grewrules.names import label_list
 from lase_validate.families.agreement.chance import chance_of_agreeing, shows_some_agreement
 from lase_validate.families.agreement.constructions import OTHER
 from lase_validate.families.agreement.exceptions import is_on_triple, learn_exceptions, no_evidence

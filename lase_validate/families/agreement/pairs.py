@@ -7,10 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from grewrules import Request
-from grewrules.arrays import Index, Mask, where
-from grewrules.language.quoting import is_name
-from grewrules.reading.columns import Column
-from grewrules.reading.features import conllu_name
+from grewrules.columns import Column, Index, Mask, where
+from grewrules.names import conllu_name, is_name
 from lase_validate.families.agreement.constructions import MODIFIER, Construction, is_governing
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.conditions import IS, LACKS, MARKED, ROLE, Condition

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from grewrules.errors import did_you_mean
-from grewrules.reading.features import conllu_name
+from grewrules.files import did_you_mean
+from grewrules.names import conllu_name
 from lase_validate.families.agreement.constructions import MODIFIER
 from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.pairs import SIDES, Pairs, base_name

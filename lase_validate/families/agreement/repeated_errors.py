@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grewrules.arrays import Floats, Index, Mask, runs
+from grewrules.columns import Floats, Index, Mask, runs
 from lase_validate.families.agreement.constructions import MODIFIER
 from lase_validate.families.agreement.exceptions import is_on_triple
 from lase_validate.families.agreement.leaves import Study

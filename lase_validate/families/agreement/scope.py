@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from grewrules.arrays import Mask, where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, Mask, where
 from lase_validate.families.agreement.pairs import SIDES, Pairs
 from lase_validate.induction.conditions import IS, ROLE, Condition, all_hold
 from lase_validate.rulebooks.trees import Triple

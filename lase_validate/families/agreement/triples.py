@@ -7,14 +7,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from grewrules import Problem
-from grewrules.arrays import Index, Mask, where
-from grewrules.reading.blocks import read_blocks
-from grewrules.reading.chunks import Chunk
-from grewrules.reading.columns import Column
-from grewrules.reading.edges import Edges
-from grewrules.reading.features import grew_name
-from grewrules.reading.sources import Source
-from grewrules.reading.workers import map_chunks
+from grewrules.columns import Chunk, Column, Edges, Index, Mask, map_chunks, where
+from grewrules.files import Source, read_blocks
+from grewrules.names import grew_name
 from lase_validate.rulebooks.trees import Triple
 from lase_validate.schemes import telling_relations
 

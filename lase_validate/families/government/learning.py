@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from grewrules.language.quoting import label_list, value_list
-from grewrules.reading.features import conllu_name
+from grewrules.names import conllu_name, label_list, main_relation, value_list
 from lase_validate.families.government import GOVERNOR, MARKER, ROLE, Government
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.choices import (
@@ -23,7 +22,6 @@ from lase_validate.induction.settings import Settings
 from lase_validate.induction.studying import Standard, studied
 from lase_validate.induction.treebank import Treebank
 from lase_validate.rulebooks.facts import Facts
-from lase_validate.schemes import main_relation
 from lase_validate.wording import listed
 
 # By the guidelines, these are the features that a word can owe to its place in the sentence.

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grewrules import Rule, Word
-from grewrules.arrays import Index, Mask, runs, spread, where
-from grewrules.reading.features import conllu_name
+from grewrules.columns import Index, Mask, runs, spread, where
+from grewrules.names import conllu_name
 from lase_validate.families.family import Family, Learned
 from lase_validate.rulebooks.facts import Facts, value_on
 from lase_validate.weighing.alternatives import other_lemmas, other_xpos

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grewrules import Request, Rule
-from grewrules.language.quoting import value_list
-from grewrules.reading.features import conllu_name
+from grewrules.names import conllu_name, value_list
 from lase_validate.induction.compiling import rule_name, without_block
 from lase_validate.rulebooks.facts import Facts
 from lase_validate.weighing.lemmas import lemma_by

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from grewrules.arrays import where
-from grewrules.reading.columns import Column
+from grewrules.columns import Column, where
 from lase_validate.families.family import Family, Learned
 from lase_validate.weighing.alternatives import other_relations
 from lase_validate.weighing.causes import Causes, Matches

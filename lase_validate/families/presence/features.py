@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.arrays import Index, Mask, where
-from grewrules.reading.features import conllu_name
+from grewrules.columns import Index, Mask, where
+from grewrules.names import conllu_name
 from lase_validate.families.presence import MISSING, SPARE, Presence
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.compiling import Draft, LearnedRule, rule_name

@@ -5,8 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from grewrules.language.quoting import label_list, value_list
-from grewrules.reading.features import conllu_name
+from grewrules.names import conllu_name, label_list, value_list
 from lase_validate.families.presence import COMBINATION, DEPENDENT, Presence
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.choices import choices, counts_of, node_with, node_without, shares_by

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from grewrules.arrays import Index, Mask, where
+from grewrules.columns import Index, Mask, where
 from lase_validate.families.family import Family, Learned
 from lase_validate.weighing.alternatives import other_heads, other_relations
 from lase_validate.weighing.causes import Causes, Matches

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Word
-from grewrules.arrays import Floats, Index, Mask
-from grewrules.language.quoting import label_list
+from grewrules.columns import Floats, Index, Mask
+from grewrules.names import label_list, main_relation
 from lase_validate.families.structure import HEAD, LACKING, SECOND, SIDE, SPARE, WORD, Structure
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.choices import node_with, node_without
@@ -18,7 +18,6 @@ from lase_validate.induction.settings import Settings
 from lase_validate.induction.studying import Standard, studied
 from lase_validate.induction.treebank import Treebank
 from lase_validate.rulebooks.facts import Facts
-from lase_validate.schemes import main_relation
 from lase_validate.weighing.tags import DEPREL
 from lase_validate.wording import listed
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from glob import glob
 from itertools import takewhile
 
-from grewrules.reading.sources import STDIN
+from grewrules.files import STDIN
 
 _ENDING = re.compile(r"(?i)(\.conllup?)?(\.gz|\.xz|\.zip)?$")
 

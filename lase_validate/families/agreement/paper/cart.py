@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from grewrules.arrays import Index, where
+from grewrules.columns import Index, where
 from lase_validate.families.agreement.triples import Tallies, Tally
 from lase_validate.rulebooks.trees import ATTRIBUTES, Leaf, Split, Tree
 

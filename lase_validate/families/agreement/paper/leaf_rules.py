@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grewrules import Request, Rule
-from grewrules.language.quoting import value_list
-from grewrules.reading.features import grew_name
+from grewrules.names import grew_name, value_list
 from lase_validate.families.agreement import Agreement
 from lase_validate.families.agreement.overlaps import clash_clause, overlap_clauses
 from lase_validate.families.agreement.triples import ABSENT, Census

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from grewrules import Rule, Ruleset, UserError
-from grewrules.errors import did_you_mean
-from grewrules.reading.features import registered_features
-from grewrules.reading.sources import Source
+from grewrules.files import Source, did_you_mean
+from grewrules.names import registered_features
 from lase_validate.families.agreement.paper.leaf_rules import compiled_tree
 from lase_validate.families.agreement.triples import FEATURES, Census, Tally, take_census
 from lase_validate.induction.settings import (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grewrules import Request
+from grewrules.configs import main_relation
 from grewrules.language.clauses import (
     Comparison,
     EdgeClause,
@@ -16,7 +16,7 @@ from grewrules.language.clauses import (
 )
 from grewrules.reading.features import FIELD_FEATURES
 from grewrules.reading.ud_features import UD_FEATURES
-from lase_validate.schemes import main_relation
+from grewrules.request import Request
 
 
 class Link(NamedTuple):

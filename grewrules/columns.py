@@ -1,0 +1,28 @@
+"""Sentences and matches as arrays, for callers who work on many words at once."""
+
+from grewrules.arrays import Floats, Index, Mask, runs, spread, where
+from grewrules.language.clauses import META, names_in
+from grewrules.matching.conditions import Table
+from grewrules.matching.search import take
+from grewrules.reading.chunks import Chunk
+from grewrules.reading.columns import Column, distinct
+from grewrules.reading.edges import Edges
+from grewrules.reading.workers import map_chunks
+
+__all__ = [
+    "META",
+    "Chunk",
+    "Column",
+    "Edges",
+    "Floats",
+    "Index",
+    "Mask",
+    "Table",
+    "distinct",
+    "map_chunks",
+    "names_in",
+    "runs",
+    "spread",
+    "take",
+    "where",
+]

@@ -1,0 +1,23 @@
+"""Reading rules, and what it takes to run one: its needs, its message and its commands."""
+
+from grewrules.rules.messages import fill
+from grewrules.rules.modules import read_module
+from grewrules.rules.needs import Link, Needs, needs_of
+from grewrules.rules.rewriting import CannotRewriteError, edits, repeats_itself
+from grewrules.rules.rule import LEVELS
+from grewrules.rules.toml_rulesets import FORMAT, LEARNED, read_ruleset
+
+__all__ = [
+    "FORMAT",
+    "LEARNED",
+    "LEVELS",
+    "CannotRewriteError",
+    "Link",
+    "Needs",
+    "edits",
+    "fill",
+    "needs_of",
+    "read_module",
+    "read_ruleset",
+    "repeats_itself",
+]
