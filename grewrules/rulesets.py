@@ -2,7 +2,7 @@
 
 from grewrules.rules.messages import fill
 from grewrules.rules.modules import read_module
-from grewrules.rules.needs import Link, Needs, needs_of
+from grewrules.rules.needs import Needs, needs_of
 from grewrules.rules.rewriting import CannotRewriteError, edits, repeats_itself
 from grewrules.rules.rule import LEVELS
 from grewrules.rules.toml_rulesets import FORMAT, LEARNED, read_ruleset
@@ -12,7 +12,6 @@ __all__ = [
     "LEARNED",
     "LEVELS",
     "CannotRewriteError",
-    "Link",
     "Needs",
     "edits",
     "fill",

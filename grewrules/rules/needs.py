@@ -19,58 +19,37 @@ from grewrules.reading.ud_features import UD_FEATURES
 from grewrules.request import Request
 
 
-class Link(NamedTuple):
-    """A relation with the parts of speech at its ends. An empty set stands for any."""
-
-    head_tags: frozenset[str]
-    relations: frozenset[str]
-    dependent_tags: frozenset[str]
-
-
-class Compared(NamedTuple):
-    """A feature that a request compares with another word's, at one end of a relation."""
-
-    feature: str
-    link: Link
-    on_head: bool
-
-
 class Needs(NamedTuple):
+    """It `compares` if it sets a word's feature against another's."""
+
     columns: frozenset[str]
     tags: frozenset[str]
     relations: frozenset[str]
     features: frozenset[str]
-    compared: frozenset[Compared]
+    compares: bool
 
 
 def needs_of(request: Request) -> Needs:
     """An exception needs nothing: without its data, the request only matches more."""
     clauses, nodes = request.pattern.clauses, request.nodes
     tests = [(node, test) for node, test in _tests(request) if test.wanted or not test.negated]
-    tags = dict.fromkeys([*nodes, None], frozenset[str]())
-    tags |= {node: _values(test) for node, test in tests if test.feature == "upos"}
+    tags = [_values(test) for _, test in tests if test.feature == "upos"]
     edges = [clause for clause in clauses if isinstance(clause, EdgeClause)]
-    links = [Link(tags[e.source], _relations(e.labels), tags[e.target]) for e in edges]
+    relations = frozenset[str]().union(*(_relations(edge.labels) for edge in edges))
     pairs = [(c.left, c.right) for c in clauses if isinstance(c, Comparison)]
     refs = [ref for pair in pairs for ref in pair if isinstance(ref, Ref) and ref.owner in nodes]
     names = {test.feature for _, test in tests} | {ref.feature for ref in refs}
     columns = {name.upper() for name in names if name in FIELD_FEATURES}
     columns |= {"FEATS"} if names.intersection(UD_FEATURES) else set()
-    columns |= {"DEPREL"} if any(link.relations for link in links) else set()
+    columns |= {"DEPREL"} if relations else set()
     if edges or any(isinstance(c, Placement) and c.sign == "->>" for c in clauses):
         columns.add("HEAD")
-    compared = {
-        Compared(ref.feature, link, ref.owner == edge.source)
-        for ref in refs
-        for edge, link in zip(edges, links, strict=True)
-        if ref.owner in (edge.source, edge.target) and ref.feature not in FIELD_FEATURES
-    }
     return Needs(
         frozenset(columns),
-        frozenset[str]().union(*tags.values()),
-        frozenset[str]().union(*(link.relations for link in links)),
+        frozenset[str]().union(*tags),
+        relations,
         frozenset(names.difference(FIELD_FEATURES)),
-        frozenset(compared),
+        any(ref.feature not in FIELD_FEATURES for ref in refs),
     )
 
 

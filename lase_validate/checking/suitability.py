@@ -12,7 +12,7 @@ from grewrules import Problem, Request
 from grewrules.columns import Chunk, Column, Index, Mask, map_chunks, where
 from grewrules.files import TextBlock, shortened
 from grewrules.names import conllu_name, items_of, main_relation
-from grewrules.rulesets import Link, Needs, needs_of
+from grewrules.rulesets import Needs, needs_of
 from lase_validate.checking.findings import Finding
 from lase_validate.schemes import UNIVERSAL_RELATIONS, UNIVERSAL_TAGS
 from lase_validate.wording import listed
@@ -45,13 +45,13 @@ class _Count(NamedTuple):
 
 
 class Survey:
-    """What some chunks showed. `lacking` counts the words that had no such feature to compare.
+    """What some chunks showed. `featureless` counts the sentences with no FEATS to compare.
 
     That and the places of `unseparated` sentences are for the summary, and are not added up here.
     """
 
     def __init__(self) -> None:
-        self.lacking: Counter[str] = Counter()
+        self.featureless = 0
         self.unseparated: list[tuple[str, int]] = []
         self.counts: dict[tuple[str, _Flaw], _Count] = {}
 
@@ -113,7 +113,7 @@ class Suitability:
         self._tags = {tag for need in every for tag in need.tags}
         self._relations = {name for need in every for name in need.relations}
         self._features = {conllu_name(name) for need in every for name in need.features}
-        self._compared = {compared for need in every for compared in need.compared}
+        self._compares = any(need.compares for need in every)
 
     def survey_of(self, blocks: Iterable[TextBlock]) -> Survey:
         whole = Survey()
@@ -122,20 +122,21 @@ class Suitability:
         return whole
 
     def survey(self, chunk: Chunk) -> Survey:
-        survey, relations = Survey(), _relations_of(chunk)
+        survey = Survey()
         survey.unseparated = chunk.unseparated()
         if not len(chunk):
             return survey
-        survey.lacking = self._lacking(chunk, relations)
+        survey.featureless = _count_featureless(chunk) if self._compares else 0
         blocks = chunk.block_of[chunk.nodes.sentence]
-        for probe in self._probes(chunk, relations):
+        for probe in self._probes(chunk):
             for block, count in _counts(chunk, blocks, probe):
                 survey.count((chunk.blocks[block].file, probe.flaw), count)
         return survey
 
-    def _probes(self, chunk: Chunk, relations: Column) -> Iterator[_Probe]:
+    def _probes(self, chunk: Chunk) -> Iterator[_Probe]:
         """Those that can cause the others come first."""
         words, tags = chunk.nodes.is_word, chunk.field("UPOS")
+        relations = chunk.field("DEPREL").map(main_relation)
         for name in sorted(self._columns.difference(chunk.blocks[0].columns)):
             cause = f"this file has no {name} column, which the rules need. Add it, {_OR_EXCLUDE}"
             yield _Probe(_Flaw(cause), words, words)
@@ -157,33 +158,15 @@ class Suitability:
             names = listed(sorted(set(map(conllu_name, self._expected))), "or")
             yield _Probe(_absence(f"no word of this file has {names}"), inflecting, bare)
 
-    def _lacking(self, chunk: Chunk, relations: Column) -> Counter[str]:
-        dependents = {link: _dependents(chunk, relations, link) for _, link, _ in self._compared}
-        lacking: dict[str, Mask] = {}
-        for feature, link, on_head in self._compared:
-            words = chunk.heads[dependents[link]] if on_head else dependents[link]
-            marks = lacking.setdefault(conllu_name(feature), np.zeros(chunk.nodes.count, bool))
-            marks[words[chunk.feature(feature).codes[words] == 0]] = True
-        is_word = chunk.nodes.is_word
-        return +Counter({name: int((marks & is_word).sum()) for name, marks in lacking.items()})
 
-
-def _relations_of(chunk: Chunk) -> Column:
-    return chunk.field("DEPREL").map(main_relation)
-
-
-def _dependents(chunk: Chunk, relations: Column, link: Link) -> Index:
-    def among(column: Column, rows: Index, wanted: frozenset[str]) -> Mask:
-        return column.take(rows).test(lambda value: not wanted or value in wanted)
-
-    def related() -> Index:
-        return where((chunk.heads >= 0) & relations.test(link.relations.__contains__))
-
-    if not link.relations:
-        return where(np.zeros(0, bool))
-    tags, words = chunk.field("UPOS"), chunk.remembered(("related", link.relations), related)
-    words = words[among(tags, words, link.dependent_tags)]
-    return words[among(tags, chunk.heads[words], link.head_tags)]
+def _count_featureless(chunk: Chunk) -> int:
+    """One word may rightly have no features. A whole sentence with words that inflect does not."""
+    inflecting = chunk.field("UPOS").test(_OPEN_CLASSES.__contains__)
+    inflected, annotated = (
+        np.bincount(chunk.nodes.sentence[chunk.nodes.is_word & words], minlength=len(chunk))
+        for words in (inflecting, chunk.field("FEATS").codes > 0)
+    )
+    return int(np.count_nonzero((inflected >= 2) & (annotated == 0)))
 
 
 def _vocabulary(

@@ -17,14 +17,13 @@ class Summary:
 
     `by_rule` counts open errors and warnings by (rule, level), and `places` the wrong words that
     they are about. `set_aside` counts the rest, under `note` (of any age), `dismissed` and `old`.
-    `unattached` words have `_` as HEAD. `lacking` counts, by feature, the words that a rule would
-    have compared if they had it. `unseparated` sentences have no blank line before them.
+    `unattached` words have `_` as HEAD. `featureless` sentences have no FEATS for the rules to
+    compare. `unseparated` sentences have no blank line before them.
     """
 
     def __init__(self) -> None:
         self.sentences_by_file: Counter[str] = Counter()
-        self.words = self.unattached = self.unread = 0
-        self.lacking: Counter[str] = Counter()
+        self.words = self.unattached = self.unread = self.featureless = 0
         self.unseparated = 0
         self.first_unseparated: list[tuple[str, int]] = []
         self.by_rule: Counter[tuple[str, str]] = Counter()
@@ -42,7 +41,7 @@ class Summary:
         return bool(self.by_rule) if strict else self.count("error") > 0
 
     def note(self, survey: Survey) -> None:
-        self.lacking.update(survey.lacking)
+        self.featureless += survey.featureless
         self.unseparated += len(survey.unseparated)
         self.first_unseparated = [*self.first_unseparated, *survey.unseparated][:_PLACES_KEPT]
 

@@ -13,6 +13,9 @@ def summary_lines(summary: Summary) -> list[str]:
     skipped = {
         f"{counted(summary.unread, 'sentence')} that could not be read": summary.unread,
         f"{counted(summary.unattached, 'word')} with _ as HEAD": summary.unattached,
+        f"agreement in {counted(summary.featureless, 'sentence')} with no FEATS": (
+            summary.featureless
+        ),
     }
     notes, dismissed, old = (summary.set_aside[key] for key in ("note", "dismissed", "old"))
     set_aside = {
@@ -23,9 +26,6 @@ def summary_lines(summary: Summary) -> list[str]:
     for label, counts in (("Skipped", skipped), ("Set aside", set_aside)):
         if phrases := [phrase for phrase, count in counts.items() if count]:
             lines.append(f"{label} {listed(phrases)}.")
-    if lacking := sorted(summary.lacking.items(), key=lambda item: (-item[1], item[0])):
-        words = [f"{counted(count, 'word')} with no {feature}" for feature, count in lacking]
-        lines.insert(1, f"Could not compare {listed(words)}.")
     if summary.unseparated:
         places = [f"{file}:{line}" for file, line in summary.first_unseparated]
         more = summary.unseparated - len(places)

@@ -105,11 +105,11 @@ def test_since_fails_on_such_a_file_only_if_the_change_has_a_part_in_it(lase):
         assert [file for file, _ in about_files(lase(*check))] == ["t.conllu"]
 
 
-def test_the_summary_counts_the_words_that_could_not_be_compared(lase):
-    text = MANY + phrase().replace("Gender=Masc", "_") + emptied(sound(), 5)
-    done = lase("check", "-", "--rules", write_rules(), stdin=text)
-    assert "Could not compare 3 words with no Gender." in done.stdout
-    assert "Could not" not in lase("check", "-", "--rules", "rules.toml", stdin=MANY).stdout
+def test_the_summary_counts_sentences_with_no_features_but_not_single_words(lase):
+    text = MANY + phrase().replace("Gender=Masc", "_")
+    assert "Skipped" not in lase("check", "-", "--rules", write_rules(), stdin=text).stdout
+    done = lase("check", "-", "--rules", "rules.toml", stdin=text + emptied(sound(), 5))
+    assert "Skipped agreement in 1 sentence with no FEATS." in done.stdout
 
 
 def test_a_missing_blank_line_is_named(lase):
