@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         from lase_validate.workspace.hook import keep_to_handed, keep_to_staged
 
         since = keep_to_staged(workspace) if args.staged else keep_to_handed(workspace, since)
-    if not workspace.sources and not workspace.rulesets:
+    if not (workspace.sources or workspace.built or workspace.rulesets):
         remark("No CoNLL-U file has changed.")
         return PASSED
     findings = workspace.check(

@@ -72,6 +72,12 @@ def is_published(top: Path, commit: str) -> bool:
     return not git(top, "rev-list", "-1", commit, "--not", "--remotes")
 
 
+def commits_changing(top: Path, file: Path, most: int) -> list[str]:
+    """The latest first."""
+    path = f":(literal){file.relative_to(top).as_posix()}"
+    return (answer(top, "rev-list", f"--max-count={most}", "HEAD", "--", path) or "").split()
+
+
 def are_hooks_shared(top: Path) -> bool:
     """Whether a setting outside this clone names one folder of hooks for all repositories."""
     folder = answer(top, "config", "--type=path", "core.hooksPath") or ""

@@ -51,6 +51,10 @@ class Version:
         found = self.find(path)
         return found[0].read(found[1]) if found and found[1] in found[0].blobs else None
 
+    def sources_of(self, path: str | Path, called: str) -> list[Source]:
+        found = self.find(path)
+        return sources_in(*found, called) if found else []
+
     def text(self, path: str | Path) -> str | None:
         data = self.read(path)
         return None if data is None else decoded(data, self.label(path))

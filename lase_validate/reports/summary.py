@@ -10,12 +10,11 @@ def summary_lines(summary: Summary) -> list[str]:
     sizes = counted(summary.words, "word"), counted(summary.sentences, "sentence")
     files = counted(len(summary.sentences_by_file), "file")
     lines = [f"Checked {sizes[0]} in {sizes[1]} of {files}."]
+    featureless = counted(summary.featureless, "sentence")
     skipped = {
         f"{counted(summary.unread, 'sentence')} that could not be read": summary.unread,
         f"{counted(summary.unattached, 'word')} with _ as HEAD": summary.unattached,
-        f"agreement in {counted(summary.featureless, 'sentence')} with no FEATS": (
-            summary.featureless
-        ),
+        f"agreement in {featureless} with no FEATS": summary.featureless,
     }
     notes, dismissed, old = (summary.set_aside[key] for key in ("note", "dismissed", "old"))
     set_aside = {

@@ -1,4 +1,4 @@
-"""The files that only repeat others: batches of stale trees, and what UD repositories build."""
+"""The files that only repeat others: our batches and reports, and what UD repositories build."""
 
 import os
 import re
@@ -8,14 +8,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from grewrules import UserError
-from grewrules.files import Source, read_blocks
+from grewrules.files import Source, TextBlock, read_blocks
+from lase_validate.checking.identity import single_sentences
 from lase_validate.layout import NOT_TO_RELEASE, READMES, is_released_file
-from lase_validate.wording import counted, listed
+from lase_validate.wording import listed
 
 # The built files may be a few corrections behind their sources.
 _SHARED_AT_LEAST = 0.9
 _TEXT = re.compile(rb"# ?text ?= ?(.*)")
 _SENT_ID = re.compile(rb"# ?sent_id ?= ?(.*)")
+_REPORTED = re.compile(rb"(?m)^# finding_1 = .*:\d+:1: ")
+_OPENING_BYTES = 10_000
 _CONTRIBUTING = re.compile(rb"(?m)^Contributing:[ \t]*(.*\S)")
 
 
@@ -23,26 +26,44 @@ def has_batch_name(path: str) -> bool:
     return bool(re.fullmatch(r"stale-\d+\.conllu", os.path.basename(path)))
 
 
-def is_batch(source: Source) -> bool:
-    """Whether `stale` wrote it, so that its trees are only copies."""
-    if not source.path or not has_batch_name(source.path) or not os.path.isfile(source.path):
+def is_our_output(source: Source) -> bool:
+    """Whether `stale` or `--format conllu` wrote it, so that its trees are only copies."""
+    if not source.path or source.packed:
         return False
-    from lase_validate.stale.batches import ORIGIN
+    with suppress(UserError), source.open() as stream:
+        opening = stream.read(_OPENING_BYTES)
+        if has_batch_name(source.name):
+            from lase_validate.stale.batches import ORIGIN
 
-    return ORIGIN.encode() in Path(source.path).read_bytes()
+            return ORIGIN.encode() in opening + stream.read()
+        # Someone may have pasted a few reported sentences back into the treebank.
+        if b"# finding_1 = " in opening:
+            return all(_REPORTED.search(single.data) for single in sentences_in([source]))
+    return False
+
+
+def sentences_in(sources: Sequence[Source]) -> Iterator[TextBlock]:
+    return (single for block in read_blocks(sources) for single in single_sentences(block))
+
+
+def is_built(source: Source) -> bool:
+    """Of a file that is known to be a copy."""
+    top, name = os.path.split(os.path.abspath(source.name))
+    return is_released_file(name) and os.path.isdir(os.path.join(top, NOT_TO_RELEASE))
 
 
 def may_be_copy(name: str) -> bool:
-    """What shows without reading the treebank."""
+    """Whether a UD repository may have its sentences twice. This reads no treebank file."""
     path = Path(os.path.abspath(name))
     tops = (folder.parent for folder in path.parents if folder.name == NOT_TO_RELEASE)
-    return has_batch_name(name) or is_released_file(path.name) or not all(map(_has_sources, tops))
+    return is_released_file(path.name) or not all(map(_has_sources, tops))
 
 
 def copies_among(sources: Sequence[Source]) -> Iterator[tuple[list[Source], str]]:
     """Some of the sources, and the rest of a remark that begins with how many they are."""
-    if 0 < len(batches := list(filter(is_batch, sources))) < len(sources):
-        yield batches, "of stale trees, which are only copies."
+    ours = list(filter(is_our_output, sources)) if len(sources) > 1 else []
+    if 0 < len(ours) < len(sources):
+        yield ours, f"of stale or reported trees, which are only copies, such as {ours[0].name}."
     released: dict[Path, list[Source]] = defaultdict(list)
     for source in sources:
         if is_released_file(os.path.basename(source.name)):
@@ -50,7 +71,7 @@ def copies_among(sources: Sequence[Source]) -> Iterator[tuple[list[Source], str]
     for top, files in released.items():
         inside = os.path.join(top, NOT_TO_RELEASE, "")
         others = [s for s in sources if os.path.abspath(s.name).startswith(inside)]
-        if others := [source for source in others if source not in batches]:
+        if others := [source for source in others if source not in ours]:
             yield from _built(files, others) if _has_sources(top) else _copied(others, files)
 
 
@@ -66,7 +87,7 @@ def _built(released: list[Source], sources: list[Source]) -> Iterator[tuple[list
     for source in sources:
         texts.update(found := _comments(source, _TEXT))
         ids.update(() if found else _comments(source, _SENT_ID))
-    built, ahead = [], 0
+    built = []
     for file in released:
         own = _comments(file, _TEXT)
         shared = sum(map(texts.__contains__, own))
@@ -75,9 +96,7 @@ def _built(released: list[Source], sources: list[Source]) -> Iterator[tuple[list
             shared += sum(map(ids.__contains__, own))
         if own and shared >= _SHARED_AT_LEAST * len(own):
             built.append(file)
-            ahead += max(len(own) - shared, 0)
-    why = f"built from the sources in {NOT_TO_RELEASE}: {listed([file.name for file in built])}."
-    yield built, why + f" The sources lack {counted(ahead, 'sentence')} of these." * bool(ahead)
+    yield built, f"built from the sources in {NOT_TO_RELEASE}: {listed([f.name for f in built])}."
 
 
 def _copied(others: list[Source], released: list[Source]) -> Iterator[tuple[list[Source], str]]:

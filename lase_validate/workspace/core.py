@@ -6,6 +6,7 @@ import os
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -20,6 +21,7 @@ from lase_validate.project import find_project, is_under
 from lase_validate.rulebooks.loading import load_rulebooks, ruleset_paths
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.wording import counted, listed
+from lase_validate.workspace.copies import is_built
 from lase_validate.workspace.progress import Progress
 from lase_validate.workspace.sources import select
 
@@ -59,7 +61,9 @@ class Workspace:
         self._config, self._lang = config, lang
         self.only, self.remark, self.progress = tuple(only), remark, progress
         self._may_learn, self._processes = may_learn, processes
+        # The files that are left out as copies, and those of them that a UD repository builds.
         self.copies: list[Source] = []
+        self.built: list[Source] = []
         self.earlier_rules: dict[str, ActiveRule] = {}
         # A hook has these read from git's index.
         self.staged: Version | None = None
@@ -98,6 +102,7 @@ class Workspace:
         for text in selection.remarks:
             self.remark(text)
         self.copies += selection.copies
+        self.built += filter(is_built, selection.copies)
         return selection.sources
 
     def holds(self, file: _Path) -> bool:
@@ -170,8 +175,8 @@ class Workspace:
         findings = self.findings(
             summary, since=since, skip_unchanged=skip_unchanged, dismissals=dismissals, notes=notes
         )
-        chosen = summary.tally(filter(self.is_chosen, findings))
-        yield from (f for f in chosen if notes or not f.is_note)
+        chosen = filter(self.is_chosen, chain(findings, self.findings_in_built_files(since)))
+        yield from (f for f in summary.tally(chosen) if notes or not f.is_note)
         if not skip_unchanged:
             summary.require_sentences()
         if not since:
@@ -200,9 +205,8 @@ class Workspace:
         A job that reads the sources in its own way, or changes dismissals, brings its own.
         Without `notes`, most of those go straight into the summary's count.
         """
-        revisions = [since] if isinstance(since, str) else since
         dismissals = dismissals or Dismissals(self.sources, self.read_dismissals)
-        if revisions:
+        if revisions := _revisions(since):
             from lase_validate.workspace.since import findings_since
 
             yield from findings_since(
@@ -219,6 +223,13 @@ class Workspace:
                 only=self.only,
             )
             yield from progress.making_way_for(dismissals.mark(found))
+
+    def findings_in_built_files(self, since: str | Sequence[str] = ()) -> Iterator[Finding]:
+        """Those that the sources lack. No job edits these files, so `findings` leaves them out."""
+        for source in self.built:
+            from lase_validate.workspace.built_files import BuiltFile
+
+            yield from BuiltFile(self, source).findings(_revisions(since))
 
     @cached_property
     def rulebooks(self) -> list[Rulebook]:
@@ -238,6 +249,10 @@ class Workspace:
             "--rules rules.toml."
         )
         return [rulebook]
+
+
+def _revisions(since: str | Sequence[str]) -> Sequence[str]:
+    return [since] if isinstance(since, str) else since
 
 
 def _idle_keys(levels: Mapping[str, str], books: Sequence[Rulebook]) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from grewrules import UserError
@@ -37,7 +38,7 @@ def dismiss(
     workspace: Workspace, targets: Targets, reason: str, since: str | Sequence[str] = ()
 ) -> Outcome:
     """The open findings that are named or, if none is, every open error and warning."""
-    dismissals, named = Dismissals(workspace.sources), list[Finding]()
+    dismissals, named = Dismissals([*workspace.sources, *workspace.built]), list[Finding]()
     number = unexplained = 0
     for finding in _chosen(
         workspace,
@@ -60,7 +61,7 @@ def dismiss(
 
 def withdraw(workspace: Workspace, targets: Targets) -> Outcome:
     """Reopen the dismissed findings that are named or, if none is, all of them."""
-    dismissals = Dismissals(workspace.sources)
+    dismissals = Dismissals([*workspace.sources, *workspace.built])
     findings = list(_chosen(workspace, dismissals, targets, "dismissed", "is not dismissed"))
     for finding in findings:
         dismissals.withdraw(finding)
@@ -133,6 +134,7 @@ def _chosen(
 
     summary = Summary()
     findings = workspace.findings(summary, since=since, dismissals=dismissals, notes=bool(targets))
+    findings = chain(findings, workspace.findings_in_built_files(since))
     if targets:
         named = targets.among(findings, is_wanted)
         for name in (one.name for one in named if not one.findings):

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
 from grewrules import UserError
@@ -13,7 +14,7 @@ from lase_validate.history.places import is_treebank_file
 from lase_validate.history.snapshots import INDEX
 from lase_validate.history.versions import Version, sources_in
 from lase_validate.rulebooks.loading import load_rulebooks
-from lase_validate.workspace.copies import is_batch, may_be_copy
+from lase_validate.workspace.copies import is_built, is_our_output, may_be_copy
 from lase_validate.workspace.core import Workspace
 from lase_validate.workspace.sources import select, without_copies
 
@@ -32,12 +33,14 @@ def keep_to_handed(workspace: Workspace, since: str | None) -> list[str]:
         files = {Path(os.path.abspath(name)) for name in handed}
         every, workspace.copies, remarks = select((), workspace.project)
         sources = [source for source in every if _is_in(source, files)]
-        if any(_is_in(copy, files) for copy in workspace.copies):
+        if copies := [copy for copy in workspace.copies if _is_in(copy, files)]:
             workspace.remark("\n".join(remarks))
     else:
         found = find_sources(n for n in handed if is_treebank_file(n) and os.path.isfile(n))
-        sources, workspace.copies, _ = without_copies(found)
-    workspace.sources = [source for source in sources if not is_batch(source)]
+        sources, copies, _ = without_copies(found)
+        workspace.copies = copies
+    workspace.sources = list(filterfalse(is_our_output, sources))
+    workspace.built = list(filter(is_built, copies))
     if not since:
         if not workspace.sources:
             raise UserError("git tracks none of the treebank's files, so nothing was checked.")
@@ -56,9 +59,10 @@ def keep_to_staged(workspace: Workspace) -> list[str]:
     workspace.project = project_in(index, workspace.project) or workspace.project
     workspace.staged, workspace.read_dismissals = index, index.read
     _use_staged_rules(workspace, index)
-    workspace.sources = _without_copies(
-        workspace, _staged_sources(workspace, index, Version("HEAD"), top)
-    )
+    staged = _staged_sources(workspace, index, Version("HEAD"), top)
+    copies = _copies_among(workspace, staged)
+    workspace.sources = [s for s in staged if s.name not in copies and not is_our_output(s)]
+    workspace.built = [s for s in staged if s.name in copies and is_built(s)]
     return ["HEAD", *(c for c in commits_being_merged(top) if is_published(top, c))]
 
 
@@ -93,7 +97,7 @@ def _staged_sources(workspace: Workspace, index: Version, head: Version, top: Pa
     return sources
 
 
-def _without_copies(workspace: Workspace, staged: list[Source]) -> list[Source]:
+def _copies_among(workspace: Workspace, staged: list[Source]) -> set[str]:
     """Which files are copies shows only beside the others, and those are read from the disk."""
     if any(may_be_copy(source.name) for source in staged):
         paths = workspace.named_paths or workspace.project.paths or ["."]
@@ -101,5 +105,4 @@ def _without_copies(workspace: Workspace, staged: list[Source]) -> list[Source]:
             _, workspace.copies, remarks = select(paths, workspace.project)
             if {s.name for s in staged} & {copy.name for copy in workspace.copies}:
                 workspace.remark("\n".join(remarks))
-    copies = {copy.name for copy in workspace.copies}
-    return [source for source in staged if source.name not in copies]
+    return {copy.name for copy in workspace.copies}

@@ -141,3 +141,67 @@ def test_a_project_moves_from_the_top_with_its_dismissals(ud):
     write("not-to-release/lase-validate.toml", 'paths = [".."]\nrules = ["house.toml"]\n')
     assert "1 dismissed finding" in ud("check", "--strict").stdout
     assert ud("check", "--since", "HEAD").returncode == 0
+
+
+def flagged(ud, *arguments):
+    return [(f["file"], f["sent_id"]) for f in jsonl(ud("check", "--format=jsonl", *arguments))]
+
+
+def test_an_error_that_only_a_built_file_has_stops_the_commit_and_ci(ud):
+    init(ud, "--hook")
+    commit()
+    write(RELEASED, texts(*range(21), wrong=[3, 7, 20]).replace("\n", "\r\n"))
+    own = [(RELEASED, "s7"), (RELEASED, "s20")]
+    assert flagged(ud, "--pre-commit", "--since=HEAD", "--skip-unchanged", RELEASED) == own
+    refused = git("commit", "-am", "Edit", check=False)
+    assert (refused.returncode, "its sources do not have" in refused.stderr) == (1, True)
+    git("commit", "--no-verify", "-am", "Edit")
+    assert flagged(ud, "--since", "HEAD^") == own
+    assert flagged(ud, "--since", "HEAD") == []
+    assert flagged(ud) == [(SOURCE, "s3"), *own]
+    ud("dismiss", "--all", "--reason", "old")
+    assert ud("check", "--strict").returncode == 0
+
+
+def test_a_built_file_that_is_only_behind_its_sources_fails_nothing(ud):
+    init(ud)
+    write(SOURCE, texts(*range(20)))
+    for _ in ("edited", "committed"):
+        done = ud("check", "--strict")
+        assert (done.returncode, "still has 1 finding" in done.stderr) == (0, True)
+        git("commit", "--allow-empty", "-am", "Correct")
+    write(RELEASED, texts(*range(20), wrong=[3, 7]))
+    commit()
+    assert flagged(ud) == [(RELEASED, "s7")]
+    write(RELEASED, texts(*range(20)))
+    commit()
+    write(RELEASED, TEXT)
+    assert flagged(ud) == [(RELEASED, "s3")]
+
+
+def test_what_a_build_changes_does_not_report_an_error_twice(ud):
+    init(ud)
+    write(RELEASED, TEXT.replace("sent_id = s", "sent_id = x").replace("_\n", "Gloss=x\n"))
+    assert flagged(ud) == [(SOURCE, "s3")]
+
+
+def test_without_git_the_newer_file_is_the_edited_one(ud):
+    init(ud)
+    os.rename(".git", ".gone")
+    write(SOURCE, texts(*range(20)))
+    os.utime(RELEASED, (0, 0))
+    assert flagged(ud) == []
+    os.utime(RELEASED)
+    assert flagged(ud) == [(RELEASED, "s3")]
+
+
+def test_a_conllu_report_inside_the_project_is_not_taken_for_treebank(ud):
+    init(ud, "--hook")
+    commit()
+    report = ud("check", "--format=conllu").stdout
+    write("flagged.conllu", report)
+    assert files_flagged(ud) == [SOURCE]
+    assert files_flagged(ud, "flagged.conllu") == ["flagged.conllu"]
+    commit()
+    write("flagged.conllu", report + sound("mine"))
+    assert files_flagged(ud) == ["flagged.conllu", SOURCE]
