@@ -5,7 +5,7 @@ from grewrules.language.clauses import META, names_in
 from grewrules.matching.conditions import Table
 from grewrules.matching.search import take
 from grewrules.reading.chunks import Chunk
-from grewrules.reading.columns import Column, distinct
+from grewrules.reading.columns import Column, kinds, slices_of
 from grewrules.reading.edges import Edges
 from grewrules.reading.workers import map_chunks
 
@@ -18,10 +18,11 @@ __all__ = [
     "Index",
     "Mask",
     "Table",
-    "distinct",
+    "kinds",
     "map_chunks",
     "names_in",
     "runs",
+    "slices_of",
     "spread",
     "take",
     "where",

@@ -121,11 +121,7 @@ class Chunk:
         """Exceptions ask for a few words' lemmas, which is far less work than encoding them all."""
         if len(nodes) <= _FEW_NODES and "LEMMA" not in self._remembered:
             return self._lines.fields_of("LEMMA", self.nodes.row[nodes])
-        lemmas = self.field("LEMMA")
-        taken = lemmas.take(nodes)
-        # Looking a lemma up needs a table of them all, which is built once.
-        taken.code_of = lemmas.code_of
-        return taken
+        return self.field("LEMMA").take(nodes)
 
     def meta(self, key: str) -> Column:
         """A comment's value, with one row per sentence."""

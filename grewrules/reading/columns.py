@@ -2,29 +2,47 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from itertools import count
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
+from itertools import chain, count, islice, repeat
+from typing import Any, TypeVar, cast
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.arrays import Index, Mask, where
+from grewrules.arrays import Index, Mask, spread, where
+
+T = TypeVar("T")
+
+
+class Values(list[str | None]):
+    """A column's distinct texts. Columns taken from it share them, and all that they remember."""
+
+    def __reduce__(self) -> tuple[type[Values], tuple[list[str | None]]]:
+        return Values, (list(self),)
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        known: dict[Any, Any] = vars(self)
+        if key not in known:
+            known[key] = compute()
+        value: T = known[key]
+        return value
 
 
 class Column:
     """One text or none per row. `values` are distinct, and code 0 stands for none."""
 
+    __slots__ = ("codes", "values")
+
     def __init__(self, codes: Index, values: list[str | None]) -> None:
-        self.codes, self.values = codes, values
+        self.codes, self.values = codes, values if isinstance(values, Values) else Values(values)
 
     @classmethod
     def of(cls, texts: Iterable[str | None]) -> Column:
-        known: dict[str | None, int] = {None: 0}
-        codes = [known.setdefault(text, len(known)) for text in texts]
-        return cls(np.array(codes, np.intp), list(known))
+        known = defaultdict[str | None, int](count(1).__next__, {None: 0})
+        return cls(np.fromiter(map(known.__getitem__, texts), np.intp), Values(known))
 
     @classmethod
     def constant(cls, text: str | None, rows: int) -> Column:
@@ -38,7 +56,7 @@ class Column:
     @classmethod
     def joined(cls, columns: Sequence[Column]) -> Column:
         """The rows of several columns, one after another."""
-        merged = cls.of(value for column in columns for value in column.values)
+        merged = cls.of(chain.from_iterable(column.values for column in columns))
         offsets = np.cumsum([0, *(len(column.values) for column in columns)])
         parts = [merged.codes[at:][c.codes] for at, c in zip(offsets, columns, strict=False)]
         return cls(np.concatenate(parts), merged.values)
@@ -47,9 +65,9 @@ class Column:
         value: str | None = self.values[self.codes[row]]
         return value
 
-    @cached_property
+    @property
     def code_of(self) -> dict[str | None, int]:
-        return {value: code for code, value in enumerate(self.values)}
+        return self.values.remembered("codes", lambda: dict(zip(self.values, count())))
 
     def texts(self) -> list[str | None]:
         return [self.values[code] for code in self.codes.tolist()]
@@ -76,7 +94,7 @@ class Column:
 
     def map(self, change: Callable[[str], str | None]) -> Column:
         """The column with each text changed. Rows without a text stay so."""
-        return Column.of(None if v is None else change(v) for v in self.values).take(self.codes)
+        return Column.of([None, *map(change, cast(list[str], self.values[1:]))]).take(self.codes)
 
     def test(self, holds: Callable[[str], object]) -> Mask:
         """For each row, whether it has a text for which the test holds."""
@@ -103,18 +121,36 @@ class Column:
 
 
 def encode(data: bytes, starts: Index, ends: Index) -> Column:
-    """The slices of UTF-8 `data`, trimmed and in NFC. An empty slice or `_` gives none.
+    """The slices of UTF-8 `data`, trimmed and in NFC. An empty slice or `_` gives none."""
+    texts, places = slices_of(data, starts, ends)
+    trimmed = map(str.strip, map(partial(normalize, "NFC"), texts), repeat(" "))
+    known = defaultdict[str | None, int](count(1).__next__, {"": 0, "_": 0})
+    codes = np.fromiter(map(known.__getitem__, trimmed), np.intp, len(texts))
+    return Column(codes[places], [None, *islice(known, 2, None)])
+
+
+def slices_of(data: bytes, starts: Index, ends: Index) -> tuple[list[str], Index]:
+    """Some texts, and each slice's place among them. A slice must lie within one line.
 
     `data` must go on for eight bytes after the last slice.
     """
-    codes: Index | None = None
-    if len(starts) > _FEW:
-        chosen, codes = distinct(_fingerprints(data, starts, ends))
-        starts, ends = starts[chosen], ends[chosen]
-    slices = zip(starts.tolist(), ends.tolist(), strict=True)
-    texts = [normalize("NFC", data[start:end].decode()).strip(" ") for start, end in slices]
-    column = Column.of([text if text and text != "_" else None for text in texts])
-    return column if codes is None else column.take(codes)
+    if len(starts) <= _FEW:
+        slices = zip(starts.tolist(), ends.tolist(), strict=True)
+        return [data[start:end].decode() for start, end in slices], np.arange(len(starts))
+    chosen, places = distinct(_fingerprints(data, starts, ends))
+    sizes = ends[chosen] - starts[chosen] + 1
+    lines = np.frombuffer(data, np.uint8).take(spread(starts[chosen], sizes)[1])
+    lines[sizes.cumsum() - 1] = ord("\n")
+    return lines[:-1].tobytes().decode().split("\n"), places
+
+
+def kinds(*codes: NDArray[Any]) -> tuple[Index, Index]:
+    """One row for each distinct combination of numbers, and each row's place in that list."""
+    keys = codes[0].astype(np.int64)
+    for more in codes[1:]:
+        keys *= _SCRAMBLE.view(np.int64)
+        keys += more
+    return distinct(keys.view(np.uint64))
 
 
 def distinct(keys: NDArray[np.uint64]) -> tuple[Index, Index]:

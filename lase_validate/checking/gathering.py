@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Config, LimitError, Rule
-from grewrules.columns import Chunk, Column, Mask, Table, where
+from grewrules.columns import Chunk, Column, Mask, Table, kinds, where
 from lase_validate.checking.guidelines import is_allowed
 from lase_validate.families import FAMILIES
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.rulebooks.statistics import WordStatistics
 from lase_validate.weighing.causes import Causes, Matches, Rules, Ties
-from lase_validate.weighing.columns import kinds
 from lase_validate.weighing.evidence import Evidence, evidence_for
 from lase_validate.weighing.lexicon import Lexicon
 from lase_validate.weighing.scene import Scene

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Problem, Sentence
-from grewrules.columns import Chunk, map_chunks
+from grewrules.columns import Chunk, Column, map_chunks
 from grewrules.files import COLUMNS, Source, read_blocks, source_of_sentences
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.weighing.contexts import SENTENCES
@@ -53,7 +53,7 @@ class Sentences:
         seen = rulebook.statistics and rulebook.statistics.table(SENTENCES)
         if not seen:
             return bool(rulebook.training and rulebook.training.words == self.words)
-        rows, lines = seen.rows([f"{mark:010x}" for mark in set(self._marks)])
+        rows, lines = seen.rows([Column.of(f"{mark:010x}" for mark in set(self._marks))])
         return bool(np.mean(rows.sizes[lines] > 0) > _SHARED_BY_CHANCE)
 
     def folds(self, count: int) -> list[Fold]:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Floats, Index, where
+from grewrules.columns import Column, Floats, Index, kinds, where
 from grewrules.names import value_list
-from lase_validate.weighing.columns import kinds
 from lase_validate.weighing.tags import ABSENT, compatible
 
 _LEAST_CASES, _USUAL_SHARE, _MOST_VALUES = 8, 0.22, 2

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Problem, Request, Word, config_named
-from grewrules.columns import Chunk, Column, Index, Mask, Table, map_chunks, where
+from grewrules.columns import Chunk, Column, Index, Mask, Table, kinds, map_chunks, where
 from grewrules.files import TextBlock
 from grewrules.names import UD_FEATURES, conllu_name, grew_name, is_name, items_of, misc_name
 from lase_validate.induction.settings import recognised_scheme
 from lase_validate.schemes import ANY_SCHEME, telling_relations
-from lase_validate.weighing.columns import combined, kinds
+from lase_validate.weighing.columns import combined
 from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS, fields_of, tags_of
 from lase_validate.weighing.words import Words
 

@@ -11,14 +11,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2b, sha256
 from io import BytesIO
-from itertools import count, repeat
 from pathlib import Path
 from threading import Lock
 from typing import TypeAlias
 
 import numpy as np
 
-from grewrules.columns import Index, distinct, spread
+from grewrules.columns import Column, Index, kinds, slices_of, spread, where
+from lase_validate.rulebooks.hashing import Finder, hashes_of_keys, hashes_of_slices
 
 FORMAT = 2
 _TITLE = b"# Word statistics, written by `lase-validate learn`.\n"
@@ -26,7 +26,7 @@ _HEADING = f"# format = {FORMAT}\n".encode() + _TITLE
 _LINE = re.compile(r"[^\t\n]*\t([^\t\n]*)\t(.*)\n")
 _BYTES_PER_LANDMARK = 4096
 # Once a key has been sought for every so many bytes of a table, reading it whole is quicker.
-_BYTES_PER_SEARCH = 70
+_BYTES_PER_SEARCH = 300
 
 Counts: TypeAlias = Mapping[str, int]
 
@@ -126,26 +126,39 @@ class Table:
         return self._start < self._end
 
     def __iter__(self) -> Iterator[tuple[str, dict[str, int]]]:
-        return ((key, _counts(entries)) for key, entries in self._keys_and_entries())
+        lines = _LINE.findall(self._data[self._start : self._end].decode())
+        return ((key, _counts(entries)) for key, entries in lines)
 
     def counts(self, key: str) -> dict[str, int]:
         return _counts(self._entries(key))
 
-    def rows(self, keys: Sequence[str]) -> tuple[Rows, Index]:
-        """Some rows, and each key's row among them. That of a key with no line is empty."""
-        self._asked += len(keys)
+    def rows(self, key: Sequence[Column]) -> tuple[Rows, Index]:
+        """Some rows, and that of each key, whose parts are in these columns. It may be empty."""
         if self._asked * _BYTES_PER_SEARCH < self._end - self._start:
-            return Rows(list(map(self._entries, keys)), self.labels), np.arange(len(keys))
-        rows, places = self._whole
-        return rows, np.fromiter(map(places.get, keys, repeat(len(places))), np.intp, len(keys))
+            keys, places = keys_of(key)
+            self._asked += len(keys)
+            if self._asked * _BYTES_PER_SEARCH < self._end - self._start:
+                return Rows.of(list(map(self._entries, keys)), self.labels), places
+        rows, lines = self._whole
+        return rows, lines.places(hashes_of_keys(key))
 
     @cached_property
-    def _whole(self) -> tuple[Rows, dict[str, int]]:
-        lines = dict(self._keys_and_entries())
-        return Rows([*lines.values(), ""], self.labels), dict(zip(lines, count()))
-
-    def _keys_and_entries(self) -> list[tuple[str, str]]:
-        return _LINE.findall(self._data[self._start : self._end].decode())
+    def _whole(self) -> tuple[Rows, Finder]:
+        data = self._data[self._start : self._end] + bytes(8)
+        codes = np.frombuffer(data, np.uint8)
+        ends = where((codes == ord("\t")) | (codes == ord("\n")))
+        lasts = where(codes[ends] == ord("\n"))
+        firsts = np.append(-1, lasts)[:-1] + 1
+        sizes = (lasts - firsts - 1) // 2
+        owners, places = spread(np.zeros_like(sizes), sizes)
+        at = firsts[owners] + 1 + 2 * places
+        labels, counts = (
+            np.array(list(map(number, texts)), np.intp)[found]
+            for number, fields in ((self.labels.__getitem__, at), (int, at + 1))
+            for texts, found in [slices_of(data, ends[fields] + 1, ends[fields + 1])]
+        )
+        keys, _ = hashes_of_slices(codes, ends[firsts] + 1, ends[firsts + 1])
+        return Rows(np.append(sizes, 0), labels, counts), Finder(keys)
 
     def _entries(self, key: str) -> str:
         """All that follows the key on its line."""
@@ -172,15 +185,19 @@ def _counts(entries: str) -> dict[str, int]:
 class Rows:
     """Lines of a table, one after another. An *entry* is one label with its count."""
 
-    def __init__(self, lines: Sequence[str], labels: Labels) -> None:
-        tabs = np.fromiter(map(str.count, lines, repeat("\t")), np.intp, len(lines))
-        self.sizes: Index = (tabs + 1) // 2
-        self.starts: Index = self.sizes.cumsum() - self.sizes
-        self.keys = np.arange(len(lines)).repeat(self.sizes)
-        fields, size = "\t".join(filter(None, lines)).split("\t"), len(self.keys)
-        self.labels = np.fromiter(map(labels.__getitem__, fields[::2]), np.intp, size)
-        self.counts = np.fromiter(map(int, fields[1::2]), np.intp, size)
-        self.totals = np.bincount(self.keys, self.counts, len(lines)).astype(np.intp)
+    def __init__(self, sizes: Index, labels: Index, counts: Index) -> None:
+        self.sizes, self.labels, self.counts = sizes, labels, counts
+        self.starts: Index = sizes.cumsum() - sizes
+        self.keys = np.arange(len(sizes)).repeat(sizes)
+        self.totals = np.bincount(self.keys, counts, len(sizes)).astype(np.intp)
+
+    @classmethod
+    def of(cls, lines: Sequence[str], labels: Labels) -> Rows:
+        """From all that follows the key on each line."""
+        sizes = np.array([(line.count("\t") + 1) // 2 for line in lines], np.intp)
+        fields = "\t".join([*filter(None, lines), ""]).split("\t")
+        numbers = np.fromiter(map(labels.__getitem__, fields[:-1:2]), np.intp)
+        return cls(sizes, numbers, np.fromiter(map(int, fields[1::2]), np.intp))
 
     def entries(self, keys: Index) -> tuple[Index, Index]:
         """All entries of these keys, as (place in `keys`, entry)."""
@@ -193,20 +210,20 @@ class Rows:
 
     def count(self, keys: Index, labels: Index) -> Index:
         """A label of -1 is one that the table lacks."""
-        if not len(self.keys):
-            return np.zeros(len(keys), np.intp)
-        order, cells = self._by_cell
-        wanted = keys << 32 | labels
-        chosen, places = distinct(wanted.view(np.uint64))
-        found = np.minimum(cells.searchsorted(wanted[chosen]), len(cells) - 1)
-        return np.where(cells[found] == wanted[chosen], self.counts[order[found]], 0)[places]
+        cells, counts = self._cells
+        return counts[cells.places((keys << 32 | labels).view(np.uint64))]
 
     @cached_property
     def _by_count(self) -> Index:
         return np.lexsort((-self.counts, self.keys))
 
     @cached_property
-    def _by_cell(self) -> tuple[Index, Index]:
-        cells = self.keys << 32 | self.labels
-        order = cells.argsort(kind="stable")
-        return order, cells[order]
+    def _cells(self) -> tuple[Finder, Index]:
+        return Finder((self.keys << 32 | self.labels).view(np.uint64)), np.append(self.counts, 0)
+
+
+def keys_of(columns: Sequence[Column]) -> tuple[list[str], Index]:
+    """The distinct keys that these parts make, and each row's place among them."""
+    chosen, places = kinds(*(column.codes for column in columns))
+    fields = [column.take(chosen).fields() for column in columns]
+    return list(map(" ".join, zip(*fields, strict=True))), places

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grewrules.columns import Column, Index, where
+from grewrules.columns import Column, Index, kinds, where
+from lase_validate.rulebooks.statistics import keys_of
 from lase_validate.weighing.causes import Matches, values_of
-from lase_validate.weighing.columns import kinds
 from lase_validate.weighing.contexts import BREACHES
 from lase_validate.weighing.counting import table_lines
 from lase_validate.weighing.readings import Aspects, Readings
@@ -33,9 +33,13 @@ def count_breaches(words: Words, cases: Matches, outcomes: Index, weights: Index
         chosen, places = kinds(cases.rule, *(columns[aspect].codes for aspect in aspects))
         is_met = np.bincount(places, outcomes) > 0
         rows, numbers = where(is_met[places]), is_met.cumsum() - 1
-        keys = columns.keys_of(aspects, chosen[is_met])
+        keys, lines = keys_of([column.take(chosen[is_met]) for column in columns.key(aspects)])
         yield from table_lines(
-            f"{BREACHES}-{name}", keys, numbers[places[rows]], labels.take(rows), weights[rows]
+            f"{BREACHES}-{name}",
+            keys,
+            lines[numbers[places[rows]]],
+            labels.take(rows),
+            weights[rows],
         )
 
 
@@ -44,11 +48,9 @@ def breaches_like(scene: Scene, matches: Matches) -> Iterator[tuple[str, list[In
     columns, statistics = _Columns(scene.words, matches), scene.lexicon.statistics
     is_own = scene.is_counted(matches.first)
     for name, aspects in LIKENESSES.items():
-        chosen, places = kinds(matches.rule, *(columns[aspect].codes for aspect in aspects))
-        rows, lines = statistics.table(f"{BREACHES}-{name}").rows(columns.keys_of(aspects, chosen))
+        rows, lines = statistics.table(f"{BREACHES}-{name}").rows(columns.key(aspects))
         kept, broken, doubted = (
-            rows.count(lines, np.full(len(lines), statistics.labels[label]))[places]
-            for label in OUTCOMES
+            rows.count(lines, np.full(len(lines), statistics.labels[label])) for label in OUTCOMES
         )
         broken = np.maximum(broken - (is_own & (doubted == 0)), 0)
         doubted = np.maximum(doubted - is_own, 0)
@@ -68,6 +70,5 @@ class _Columns(dict[str, Column]):
         aspect, number = name.split()
         return self._seen[int(number) - 1][aspect]
 
-    def keys_of(self, aspects: tuple[str, ...], rows: Index) -> list[str]:
-        fields = [self[aspect].take(rows).fields() for aspect in ("rule", *aspects)]
-        return list(map(" ".join, zip(*fields, strict=True)))
+    def key(self, aspects: tuple[str, ...]) -> list[Column]:
+        return [self[aspect] for aspect in ("rule", *aspects)]

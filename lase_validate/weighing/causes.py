@@ -138,7 +138,7 @@ class Ties(NamedTuple):
 
 def values_of(words: Words, nodes: Index, fields: Column) -> Column:
     """Each node's value of its own field."""
-    codes, values = np.zeros(len(nodes), np.intp), Column.of([]).code_of
+    codes, values = np.zeros(len(nodes), np.intp), dict[str | None, int]({None: 0})
     for code in np.unique(fields.codes[fields.codes > 0]).tolist():
         rows, column = fields.codes == code, words.field(fields.values[code] or "")
         numbers = np.array([values.setdefault(value, len(values)) for value in column.values])

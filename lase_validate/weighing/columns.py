@@ -6,18 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.columns import Column, Index, Mask, distinct, where
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15).view(np.int64)
-
-
-def kinds(*codes: NDArray[Any]) -> tuple[Index, Index]:
-    """One row for each distinct combination of numbers, and each row's place in that list."""
-    keys = codes[0].astype(np.int64)
-    for more in codes[1:]:
-        keys *= _MIXER
-        keys += more
-    return distinct(keys.view(np.uint64))
+from grewrules.columns import Column, Index, Mask, kinds, where
 
 
 def combined(function: Callable[..., str | None], *columns: Column) -> Column:

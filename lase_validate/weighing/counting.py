@@ -6,9 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from grewrules.columns import Column, Index, where
-from lase_validate.rulebooks.statistics import line_of, short_names
-from lase_validate.weighing.columns import kinds
+from grewrules.columns import Column, Index, kinds, where
+from lase_validate.rulebooks.statistics import keys_of, line_of, short_names
 from lase_validate.weighing.contexts import (
     CONTEXTS,
     FEATURES,
@@ -75,7 +74,7 @@ def table_lines(
 
 
 def _lines(context: Context, seen: Aspects, labels: Column) -> Iterator[str]:
-    keys, places = seen.key(context.key)
+    keys, places = keys_of(seen.key(context))
     filled = labels.codes > 0
     # What an annotator has not filled in yet says nothing.
     for name in {"lemma", "xpos"}.intersection(context.key):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Floats, Index
+from grewrules.columns import Column, Floats, Index, kinds
 from lase_validate.weighing.breaches import OUTCOMES, breaches_like
 from lase_validate.weighing.causes import Causes, Matches, Ties
-from lase_validate.weighing.columns import combined, computed, kinds
+from lase_validate.weighing.columns import combined, computed
 from lase_validate.weighing.contexts import NEARBY, SIBLINGS
 from lase_validate.weighing.phrases import Carried, partners_of
 from lase_validate.weighing.readings import Readings

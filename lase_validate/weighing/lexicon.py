@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.columns import Column, Index, spread, where
+from grewrules.columns import Column, Index, kinds, spread, where
 from lase_validate.rulebooks.statistics import Rows, WordStatistics
-from lase_validate.weighing.columns import computed, kinds
+from lase_validate.weighing.columns import computed
 from lase_validate.weighing.contexts import FEATURES, STEADY, TAGS, Context
 from lase_validate.weighing.readings import Aspects
 from lase_validate.weighing.tags import ABSENT, UPOS, fields_of
@@ -43,10 +43,9 @@ class Lexicon:
     def look_up(self, context: Context, seen: Aspects) -> tuple[Rows, Index, Index]:
         """The lines for some readings, each reading's line, and the number of its own label."""
         if context not in seen.looked_up:
-            keys, places = seen.key(context.key)
-            rows, lines = self.statistics.table(context.name).rows(keys)
+            rows, lines = self.statistics.table(context.name).rows(seen.key(context))
             labels = self.numbers(seen[context.label], context.label == "tags")
-            seen.looked_up[context] = rows, lines[places], labels
+            seen.looked_up[context] = rows, lines, labels
         return seen.looked_up[context]
 
     def numbers(self, labels: Column, are_tags: bool = False) -> Index:

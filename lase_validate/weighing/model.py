@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from grewrules.columns import Floats, Index
-from lase_validate.weighing.columns import kinds
+from grewrules.columns import Floats, Index, kinds
 
 if TYPE_CHECKING:
     from lase_validate.weighing.evidence import Part

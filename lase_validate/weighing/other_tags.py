@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Floats, Index, Mask, runs, spread, where
+from grewrules.columns import Column, Floats, Index, Mask, kinds, runs, spread, where
 from lase_validate.weighing.causes import Causes
-from lase_validate.weighing.columns import best_of_each, combined, kinds, stacked
+from lase_validate.weighing.columns import best_of_each, combined, stacked
 from lase_validate.weighing.contexts import CONTEXTS
 from lase_validate.weighing.readings import Aspects
 from lase_validate.weighing.scene import Scene

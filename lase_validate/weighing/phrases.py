@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Floats, Index, runs, spread, where
+from grewrules.columns import Column, Floats, Index, kinds, runs, spread, where
 from lase_validate.weighing.causes import Ties, values_of
-from lase_validate.weighing.columns import combined, kinds, stacked, tested
+from lase_validate.weighing.columns import combined, stacked, tested
 from lase_validate.weighing.contexts import CONTEXTS
 from lase_validate.weighing.readings import Readings
 from lase_validate.weighing.scene import Scene

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Index, Mask
+from grewrules.columns import Column, Index, Mask, kinds
 from lase_validate.rulebooks.statistics import Rows
-from lase_validate.weighing.columns import combined, kinds, stacked, tested
+from lase_validate.weighing.columns import combined, stacked, tested
 from lase_validate.weighing.contexts import Context
 from lase_validate.weighing.lemmas import pattern_of
 from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS, fields_of, value_in
@@ -69,14 +69,8 @@ class Aspects(dict[str, Column]):
         self[name] = ASPECTS[name](self)
         return self[name]
 
-    def key(self, names: Sequence[str]) -> tuple[list[str], Index]:
-        """The distinct keys that these aspects make, and each row's place among them."""
-        if not names:
-            return ["*"], np.zeros(len(self.nodes), np.intp)
-        columns = [self[name] for name in names]
-        chosen, places = kinds(*(column.codes for column in columns))
-        fields = [column.take(chosen).fields() for column in columns]
-        return (list(map(" ".join, zip(*fields, strict=True))) if names[1:] else fields[0]), places
+    def key(self, context: Context) -> list[Column]:
+        return [self[name] for name in context.key]
 
     def of_head(self, column: Column) -> Column:
         # A head that is left open reads as the first anchor, which has no fields.

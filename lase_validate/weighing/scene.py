@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from grewrules import Config
-from grewrules.columns import Chunk, Index, Mask, where
-from lase_validate.weighing.columns import kinds
+from grewrules.columns import Chunk, Column, Index, Mask, kinds, where
 from lase_validate.weighing.contexts import CONTEXTS, SENTENCES, Context
 from lase_validate.weighing.lexicon import Lexicon
 from lase_validate.weighing.readings import Aspects, Readings
@@ -74,5 +73,5 @@ class Scene:
     @cached_property
     def _counted(self) -> Mask:
         marks = [f"{mark:010x}" for mark in self.words.fingerprints.tolist()]
-        rows, lines = self.lexicon.statistics.table(SENTENCES).rows(marks)
+        rows, lines = self.lexicon.statistics.table(SENTENCES).rows([Column.of(marks)])
         return rows.sizes[lines] > 0

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Index, Mask
-from lase_validate.weighing.columns import kinds
+from grewrules.columns import Column, Index, Mask, kinds
 from lase_validate.weighing.contexts import CONTEXTS, LINK
 from lase_validate.weighing.readings import Readings
 from lase_validate.weighing.scene import Scene

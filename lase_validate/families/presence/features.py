@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.columns import Index, Mask, where
+from grewrules.columns import Index, Mask, kinds, where
 from grewrules.names import conllu_name
 from lase_validate.families.presence import MISSING, SPARE, Presence
 from lase_validate.induction.cases import Cases
@@ -25,7 +25,6 @@ from lase_validate.induction.settings import Settings
 from lase_validate.induction.studying import Standard, studied
 from lase_validate.induction.treebank import Treebank
 from lase_validate.rulebooks.facts import Facts
-from lase_validate.weighing.columns import kinds
 from lase_validate.weighing.tags import ABSENT
 from lase_validate.wording import a_word, listed, word_class
 

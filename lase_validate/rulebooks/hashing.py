@@ -1,0 +1,70 @@
+"""Finding many keys at once by their 64-bit hashes, with no Python object for any of them.
+
+A text's hash is a polynomial in its bytes. So that of a key such as `NOUN VERB after` follows from
+those of its parts, and the key itself is never spelled out.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grewrules.columns import Column, Index, spread, where
+
+Hashes: TypeAlias = NDArray[np.uint64]
+
+_BASE = np.uint64(0x9E3779B97F4A7C15)
+_SPACE = np.uint64(ord(" "))
+
+
+def hashes_of_slices(data: NDArray[np.uint8], starts: Index, ends: Index) -> tuple[Hashes, Hashes]:
+    """Each slice's hash, and the base to the power of its length."""
+    sizes = ends - starts
+    powers = np.append(np.uint64(1), np.full(sizes.max(initial=0), _BASE).cumprod())
+    owners, places = spread(np.zeros_like(sizes), sizes)
+    sums = np.zeros(len(places) + 1, np.uint64)
+    np.cumsum(powers[places] * data[starts[owners] + places], out=sums[1:])
+    last = sizes.cumsum()
+    return sums[last] - sums[last - sizes], powers[sizes]
+
+
+def hashes_of_keys(columns: Sequence[Column]) -> Hashes:
+    """For each row, that of its fields with spaces between them."""
+    parts = [(*c.values.remembered("hashes", partial(_of_texts, c.values)), c) for c in columns]
+    hashes, _, column = parts.pop()
+    keys = hashes[column.codes]
+    for hashes, powers, column in reversed(parts):
+        keys = hashes[column.codes] + powers[column.codes] * (_SPACE + _BASE * keys)
+    return keys
+
+
+def _of_texts(values: list[str | None]) -> tuple[Hashes, Hashes]:
+    text = "\0".join([value or "_" for value in values])
+    data = np.frombuffer(f"\0{text}\0".encode(), np.uint8)
+    breaks = where(data == 0)
+    return hashes_of_slices(data, breaks[:-1] + 1, breaks[1:])
+
+
+class Finder:
+    """Where each of some distinct numbers stands. One that is absent stands after the last."""
+
+    def __init__(self, keys: Hashes) -> None:
+        mixed, bits = keys * _BASE, len(keys).bit_length() + 1
+        order, self._shift = mixed.argsort(), np.uint64(64 - bits)
+        self._keys = np.append(mixed[order], ~np.uint64(0))
+        self._places = np.append(order, len(keys)).astype(np.int32)
+        sizes = np.bincount((mixed >> self._shift).view(np.intp), minlength=1 << bits)
+        self._firsts = (sizes.cumsum() - sizes).astype(np.int32)
+
+    def places(self, keys: Hashes) -> Index:
+        mixed = keys * _BASE
+        at = self._firsts.take((mixed >> self._shift).view(np.intp)).astype(np.intp)
+        going = where(self._keys.take(at) < mixed)
+        while len(going):
+            at[going] += 1
+            going = going[self._keys[at[going]] < mixed[going]]
+        at[self._keys.take(at) != mixed] = -1
+        places: Index = self._places.take(at).astype(np.intp)
+        return places
