@@ -8,6 +8,8 @@ from lase_validate.cli import options
 from lase_validate.cli.status import PASSED, remark
 from lase_validate.workspace.setup import Setup
 
+_MOST_PARAGRAPHS = 3
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -34,18 +36,31 @@ def run(args: Namespace) -> int:
             f"{workspace.project.file} is there already. Edit it to change the settings."
         )
     setup = Setup(workspace, print)
-    if not setup.top and (args.hook or args.git_hook or args.ci):
-        raise UserError("a hook or a workflow needs a git repository. Run 'git init' first.")
+    if args.hook or args.git_hook or args.ci:
+        setup.require_repository()
     setup.start()
+    sys.stdout.flush()
+    for text in setup.remarks:
+        remark(f"\n{_opening(text)}")
+    if not setup.top:
+        return PASSED
+    hook = bool(args.hook) if setup.has_hook else args.hook
     if args.git_hook:
         setup.add_git_hook()
-    elif setup.top and _wanted(args.hook, "Check each commit with a pre-commit hook?", "--hook"):
+    elif _wanted(hook, "Check each commit with a pre-commit hook?", "--hook"):
         setup.add_hook()
     # A mere Enter must not add a folder that UD's release check would refuse.
-    ci = bool(args.ci) if setup.is_ud else args.ci
-    if setup.top and _wanted(ci, "Check pushes and releases with GitHub Actions?", "--ci"):
+    ci = bool(args.ci) if setup.is_ud or setup.has_workflow else args.ci
+    if _wanted(ci, "Check pushes and releases with GitHub Actions?", "--ci"):
         setup.add_workflow()
     return PASSED
+
+
+def _opening(text: str) -> str:
+    """A newcomer's first screen is for what was set up."""
+    paragraphs = text.strip().split("\n\n")
+    rest = ["'lase-validate learn' prints the rest."] * (len(paragraphs) > _MOST_PARAGRAPHS)
+    return "\n\n".join([*paragraphs[:_MOST_PARAGRAPHS], *rest]) + "\n"
 
 
 def _wanted(choice: bool | None, question: str, option: str) -> bool:

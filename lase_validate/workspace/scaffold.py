@@ -8,11 +8,12 @@ import sys
 from lase_validate.files import portable_path
 from lase_validate.project import FORMAT, Project
 from lase_validate.toml_text import toml_entries
+from lase_validate.workspace.own_address import Address
 
 HOOK_FILE = ".pre-commit-config.yaml"
 GIT_HOOKS = ("pre-commit", "pre-merge-commit")
 WORKFLOW_FILE = ".github/workflows/lase-validate.yml"
-ACTION = "OWNER/lase-validate@VERSION"
+UNKNOWN_ACTION = "OWNER/lase-validate@VERSION"
 
 _LEVELS = """
 # Your decisions on rules, which learning again leaves alone: "error", "warning" or "off".
@@ -43,6 +44,12 @@ _GIT_HOOK = """\
 # Written by `lase-validate init`. It blocks a commit that adds an error.
 exec {command}
 """
+_CLONED_ACTION = """\
+      - name: Fetch lase-validate
+        run: |
+          git clone --quiet https://{host}/{path} .lase-validate-action
+          git -C .lase-validate-action checkout --quiet {revision}
+      - uses: ./.lase-validate-action"""
 _WORKFLOW = """\
 name: lase-validate
 
@@ -63,7 +70,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 2
-      - uses: {action}
+{action}
         with:
           since: HEAD^
 {project}
@@ -86,7 +93,7 @@ jobs:
             BEFORE=$(git rev-parse --quiet --verify "${{first:-HEAD}}${{first:+^}}" || true)
           fi
           echo "commit=$BEFORE" >> "$GITHUB_OUTPUT"
-      - uses: {action}
+{action}
         with:
           since: ${{{{ steps.base.outputs.commit }}}}
 {project}
@@ -95,7 +102,9 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-      - uses: {action}
+        with:
+          fetch-depth: 0
+{action}
         with:
           strict: true
 {project}"""
@@ -125,22 +134,23 @@ def git_hook(folder: str) -> str:
 
 def git_hook_command(folder: str) -> str:
     """It names this Python, since a program that runs git may have another PATH."""
-    command = [
-        sys.executable.replace(os.sep, "/"),
-        "-P",
-        "-m",
-        "lase_validate",
-        "check",
-        "--staged",
-    ]
+    python = sys.executable.replace(os.sep, "/")
+    command = [python, "-P", "-m", "lase_validate", "check", "--staged"]
     return shlex.join(command + [f"--project={folder}"] * (folder != "."))
 
 
-def workflow(folder: str) -> str:
+def workflow(folder: str, address: Address | None) -> str:
     # GitHub would take `${{` for the start of an expression, even inside quotes.
     text = folder.replace("${{", "${{ '${{' }}")
     project = f"          project: {_quoted(text)}\n" * (folder != ".")
-    return _WORKFLOW.format(action=ACTION, project=project)
+    return _WORKFLOW.format(action=_action(address), project=project)
+
+
+def _action(address: Address | None) -> str:
+    """GitHub finds an action by its name only among its own repositories."""
+    if address and address.host != "github.com":
+        return _CLONED_ACTION.format_map(address._asdict())
+    return f"      - uses: {f'{address.path}@{address.revision}' if address else UNKNOWN_ACTION}"
 
 
 def _quoted(value: object) -> str:

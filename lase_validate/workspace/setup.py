@@ -1,6 +1,7 @@
 """Setting up a treebank's repository: rules, a configuration file, a hook and a workflow."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,12 +17,14 @@ from lase_validate.wording import counted
 from lase_validate.workspace import scaffold
 from lase_validate.workspace.core import Workspace
 from lase_validate.workspace.learning import learn_into
+from lase_validate.workspace.own_address import own_address
 
 
 class Setup:
     """Calls `say` with each thing that it has done, or that the user has still to do.
 
     `top` is that of the git repository. In one of UD's, nothing is added there unless asked for.
+    `remarks` are those on the rules that it has learned.
     """
 
     def __init__(self, workspace: Workspace, say: Callable[[str], None]) -> None:
@@ -29,11 +32,21 @@ class Setup:
         self._ud = ud_repository_of(Path(os.path.abspath(workspace.project.root)))
         home = Path(os.path.relpath(self._ud / NOT_TO_RELEASE)) if self._ud else Path()
         self._file = workspace.project.file or home / CONFIGURATION
+        self.remarks: list[str] = []
         self.top = repository_of(self._file.parent)
 
     @property
     def is_ud(self) -> bool:
         return bool(self._ud)
+
+    @property
+    def has_hook(self) -> bool:
+        files = self._top / scaffold.HOOK_FILE, local_file(self._top, "hooks") / "pre-commit"
+        return any(f.is_file() and re.search(rb"lase.validate", f.read_bytes()) for f in files)
+
+    @property
+    def has_workflow(self) -> bool:
+        return (self._top / scaffold.WORKFLOW_FILE).exists()
 
     def start(self) -> None:
         workspace = self._workspace
@@ -83,9 +96,18 @@ class Setup:
         self._say("Git does not share hooks: run 'lase-validate init --git-hook' in each clone.")
 
     def add_workflow(self) -> None:
-        if self._write_new(self._top / scaffold.WORKFLOW_FILE, scaffold.workflow(self._folder())):
+        path, address = self._top / scaffold.WORKFLOW_FILE, own_address()
+        if self._write_new(path, scaffold.workflow(self._folder(), address)) and address:
             self._say(
-                f"In it, replace {scaffold.ACTION} with your copy of lase-validate on GitHub."
+                f"It takes lase-validate from {address.host}/{address.path}, where yours came "
+                "from. GitHub must be able to read that without a password."
+            )
+        elif path.is_file() and scaffold.UNKNOWN_ACTION.encode() in path.read_bytes():
+            self._say(
+                "It cannot run yet, because it is not known where GitHub can fetch lase-validate. "
+                "Push a clone of lase-validate to a public repository on GitHub. In the workflow, "
+                f"replace each {scaffold.UNKNOWN_ACTION} with that repository's name and a tag or "
+                "commit, as in ana/lase-validate@v0.2.0."
             )
         if self._ud:
             self._say(
@@ -95,6 +117,9 @@ class Setup:
 
     @property
     def _top(self) -> Path:
+        return self.require_repository()
+
+    def require_repository(self) -> Path:
         if not self.top:
             raise UserError("a hook or a workflow needs a git repository. Run 'git init' first.")
         return self.top
@@ -108,8 +133,7 @@ class Setup:
             )
         else:
             learned = learn_into(self._workspace, rules, Recipe())
-            for text in learned.remarks:
-                self._workspace.remark(f"{text}\n")
+            self.remarks = learned.remarks
             size = counted(len(learned.rulebook.ruleset.rules), "rule")
             self._say(f"Wrote {rules.as_posix()} with {size}.")
 

@@ -1,3 +1,5 @@
+import json
+import re
 import shutil
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from phrases import phrase, write_rules
 from support import EXAMPLE, ROOT, SCRIPTS, jsonl, write
 
 HOOKS, WORKFLOW = Path(".pre-commit-config.yaml"), Path(".github/workflows/lase-validate.yml")
+PLACEHOLDER = r"\2OWNER/lase-validate@VERSION"
 
 
 @pytest.fixture
@@ -59,7 +62,10 @@ def test_init_writes_the_shipped_hook_and_the_example_workflow(treebank):
     del new["description"], whole["description"]
     assert local[0] == new | {"language": "system"}
     assert local[1] == whole | {"language": "system", "stages": ["manual"]}
-    assert WORKFLOW.read_text() == (ROOT / "examples" / "workflow.yml").read_text()
+    written = re.sub(
+        r"(?s)( +- name: Fetch .*?)?( +- uses: )(?!actions/)\S+", PLACEHOLDER, WORKFLOW.read_text()
+    )
+    assert written == (ROOT / "examples" / "workflow.yml").read_text()
 
 
 def test_a_project_in_a_subfolder_is_named_to_the_hook_and_the_workflow(treebank):
@@ -84,3 +90,53 @@ def test_on_a_terminal_init_asks(treebank):
             terminal.sendline(answer)
         terminal.expect(pexpect.EOF)
     assert (HOOKS.exists(), WORKFLOW.exists()) == (True, False)
+
+
+def test_init_does_not_offer_what_is_there(treebank):
+    treebank("init", "--rules", write_rules(), "--git-hook", "--ci")
+    assert treebank("init", stdin="").stderr == ""
+
+
+def steps_if_installed_from(treebank, url, commit=None):
+    """pip's record is put before the real one. Gives what init said, and a job's later steps."""
+    origin = {"url": url} | ({"vcs_info": {"vcs": "git", "commit_id": commit}} if commit else {})
+    write("site/lase_validate-0.2.0.dist-info/METADATA", "Name: lase-validate\n")
+    write("site/lase_validate-0.2.0.dist-info/direct_url.json", json.dumps(origin))
+    done = treebank("init", "--rules", write_rules(), "--ci", env={"PYTHONPATH": "site"})
+    assert "secret" not in WORKFLOW.read_text() + done.stdout + done.stderr
+    return done.stdout, yaml.safe_load(WORKFLOW.read_bytes())["jobs"]["release"]["steps"][1:]
+
+
+@pytest.mark.parametrize(
+    ("url", "commit", "action"),
+    [
+        ("https://ana:secret@github.com/ana/lase.git", "abc1", "ana/lase@abc1"),
+        ("ssh://git@github.com/ana/lase", "abc1", "ana/lase@abc1"),
+        ("https://github.com/ana/lase/archive/refs/tags/v0.2.0.zip", None, "ana/lase@v0.2.0"),
+        ("https://example.org/lase.git?token=secret", "abc1", "OWNER/lase-validate@VERSION"),
+        ("ssh://git@example.org/ana/lase.git", "abc1", "OWNER/lase-validate@VERSION"),
+        ("file:///wheels/lase_validate.whl", None, "OWNER/lase-validate@VERSION"),
+    ],
+)
+def test_the_workflow_takes_the_program_from_where_it_came(treebank, url, commit, action):
+    said, [step] = steps_if_installed_from(treebank, url, commit)
+    assert step["uses"] == action
+    assert ("It cannot run yet" in said) == action.startswith("OWNER")
+
+
+def test_the_workflow_clones_the_program_from_another_host(treebank):
+    url = "https://secret@git.example.org:8443/lab/tools/lase"
+    _, [fetch, run] = steps_if_installed_from(treebank, url, "abc1")
+    clone, checkout = map(str.split, fetch["run"].splitlines())
+    assert clone[-2] == "https://git.example.org:8443/lab/tools/lase.git"
+    assert (checkout[-1], run["uses"]) == ("abc1", f"./{clone[-1]}")
+
+
+def test_a_program_installed_from_a_clone_is_taken_from_its_origin_as_last_pushed(treebank):
+    commit()
+    pushed = git("rev-parse", "HEAD").stdout.strip()
+    git("clone", "-q", ".", clone := Path(".my clone").resolve())
+    git("-C", clone, "remote", "set-url", "origin", "git@github.com:ana/lase.git")
+    git("-C", clone, "-c", "user.name=A", "-c", "user.email=a@b", "commit", "--allow-empty", "-mx")
+    _, [step] = steps_if_installed_from(treebank, clone.as_uri())
+    assert step["uses"] == f"ana/lase@{pushed}"
