@@ -2,12 +2,14 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from guides import run_guide
-from support import EXAMPLE, ROOT, write
+from support import EXAMPLE, ROOT, jsonl, sentence, write
 
 
 @pytest.fixture(autouse=True)
@@ -17,8 +19,9 @@ def _in_a_folder(lase, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "treebank")
 
 
-def text_of(page):
-    return (ROOT / "docs" / page).read_text(encoding="utf-8")
+def block_of(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.search(rf"(?s)```{language}\n(.*?)```", text)[1]
 
 
 def edit(path, old, new, times=-1):
@@ -34,8 +37,7 @@ def test_pages_that_need_only_the_example(page):
 
 def test_the_walk_to_a_release(tmp_path):
     def add_rule():
-        rule = re.search(r"(?s)```toml\n(.*?)```", text_of("release.md"))[1]
-        write("not-to-release/house.toml", rule)
+        write("not-to-release/house.toml", block_of("release.md", "toml"))
         edit("not-to-release/lase-validate.toml", 'rules.toml"', 'rules.toml", "house.toml"')
 
     def correct():
@@ -43,7 +45,7 @@ def test_the_walk_to_a_release(tmp_path):
             edit(path, "\tnmod\t", "\tnmod:poss\t")
 
     edits = {
-        "lase-validate rules test": add_rule,
+        "lase-validate rules sample relative-possessor -n 5": add_rule,
         "lase-validate stale --merge ../batches": correct,
     }
     run_guide("release.md", edits)
@@ -61,12 +63,17 @@ def test_checking_and_correcting():
 
 
 def test_writing_rules():
-    named_block = r"(?ms)`([\w.]+)`:\n\n```(?:toml|json|conllu)\n(.*?)^```"
-    files = dict(re.findall(named_block, text_of("rulesets.md")))
-    assert list(files) == ["team.toml", "lists.conllu", "objects.toml", "clauses.json"]
-    for name, text in files.items():
-        write(name, text)
+    write("team.toml", block_of("rulesets.md", "toml"))
     run_guide("rulesets.md")
+
+
+def test_the_rule_with_a_fix(lase):
+    request = block_of("rulesets.md", "grew")
+    write("team.toml", f"[[rule]]\nname = 'conjunct'\nrequest = '''{request}'''")
+    words = "Buy VERB _ 0 root", "tea NOUN _ 1 obj", "and CCONJ _ 4 cc"
+    write("a.conllu", sentence(*words, "milk NOUN _ 1 obj"))
+    assert lase("fix", "a.conllu", "--rules", "team.toml").returncode == 0
+    assert Path("a.conllu").read_text(encoding="utf-8") == sentence(*words, "milk NOUN _ 2 conj")
 
 
 def test_other_tools():
@@ -74,7 +81,13 @@ def test_other_tools():
     run_guide("other-tools.md")
 
 
-def test_describing_and_measuring():
+def test_describing_and_measuring(lase):
     pytest.importorskip("ufal.udpipe")
     shutil.copytree(EXAMPLE.parent, "examples")
     run_guide("research.md")
+
+    parse = [sys.executable, "examples/parse_with_udpipe.py", "toy.udpipe"]
+    slip = "Los niños compran la camisas blancas."
+    parsed = subprocess.check_output(parse, input=slip, encoding="utf-8")
+    found = jsonl(lase("check", "-", "--rules", "parsed.toml", "--format", "jsonl", stdin=parsed))
+    assert "det-number" in {finding["rule"] for finding in found}

@@ -1,4 +1,4 @@
-"""Rebuilds the ready rulesets, and their table in the docs, from a folder of treebanks."""
+"""Rebuilds the ready rulesets, and the tables in their README, from a folder of treebanks."""
 
 import re
 import sys
@@ -31,7 +31,7 @@ ROOT = Path(__file__).parent.parent
 HEADING = """\
 # A ready ruleset of lase-validate, for a new or small treebank. Rules that are learned from your
 # own data will suit it better. The treebank, credit and licence are under [learned.facts].
-# tools/build_rulesets.py wrote this file, and docs/ready-rulesets.md explains its figures.
+# tools/build_rulesets.py wrote this file, and rulesets/README.md explains its figures.
 """
 TABLE_MARK = "<!-- tools/build_rulesets.py writes everything below. -->\n"
 
@@ -206,7 +206,7 @@ def _arguments() -> Namespace:
     if not all(re.fullmatch(r"\w+=[a-z]+", pair) for pair in args.language):
         parser.error("--language takes NAME=CODE, as in Hausa=ha")
     if args.output == parser.get_default("output"):
-        args.page = args.page or ROOT / "docs" / "ready-rulesets.md"
+        args.page = args.page or ROOT / "rulesets" / "README.md"
     return args
 
 

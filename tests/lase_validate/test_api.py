@@ -27,8 +27,8 @@ def gist(findings):
 def test_the_examples_in_the_docs(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs" / "other-tools.md").read_text("utf-8").replace("\n```", "\n\n```")
-    examples = doctest.DocTestParser().get_doctest(page, {}, "other-tools.md", None, 0)
+    page = (ROOT / "docs" / "python.md").read_text("utf-8").replace("\n```", "\n\n```")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert attempted > 10
     assert not failed

@@ -52,7 +52,7 @@ def test_fifty_five_languages_ship_and_no_name_has_gone(books):
 
 
 def test_each_gives_its_source_and_the_figures_that_the_docs_give(books):
-    page = (ROOT / "docs" / "ready-rulesets.md").read_text(encoding="utf-8")
+    page = (ROOT / "rulesets" / "README.md").read_text(encoding="utf-8")
     rows = [row.split(" | ") for row in re.findall(r"(?m)^\| `(\w+` \| S?UD_.*) \|$", page)]
     assert len(rows) == sum(1 + ("second treebank" in b.training.facts) for b in books.values())
     for name, *cells in rows:
