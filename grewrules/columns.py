@@ -7,7 +7,7 @@ from grewrules.matching.search import take
 from grewrules.reading.chunks import Chunk
 from grewrules.reading.columns import Column, kinds, slices_of
 from grewrules.reading.edges import Edges
-from grewrules.reading.workers import map_chunks
+from grewrules.reading.workers import map_chunks, map_jobs
 
 __all__ = [
     "META",
@@ -20,6 +20,7 @@ __all__ = [
     "Table",
     "kinds",
     "map_chunks",
+    "map_jobs",
     "names_in",
     "runs",
     "slices_of",

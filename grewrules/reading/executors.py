@@ -1,4 +1,4 @@
-"""A pool of threads or processes that does one kind of work on chunks."""
+"""A pool of threads or processes that does one kind of work on many items."""
 
 import gc
 import os
@@ -7,27 +7,25 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
 
 from grewrules.errors import LimitError
-from grewrules.reading.blocks import TextBlock
-from grewrules.reading.chunks import Chunk
 
+A = TypeVar("A")
 T = TypeVar("T")
 
-# A worker process is handed its work once, and not again with every chunk.
-_work: list[Callable[[Chunk], Any]] = []
+# A worker process is handed its work once, and not again with every item.
+_work: list[Callable[[Any], Any]] = []
 
 
 @contextmanager
 def executor_for(
-    work: Callable[[Chunk], T], workers: int, processes: bool
-) -> Iterator[Callable[[list[TextBlock]], Future[T]]]:
-    """Gives the function that submits one chunk's blocks."""
+    work: Callable[[A], T], workers: int, processes: bool
+) -> Iterator[Callable[[A], Future[T]]]:
+    """Gives the function that submits one item."""
     pool: Executor = ThreadPoolExecutor(workers)
-    task: Callable[[list[TextBlock]], T] = partial(_do, work)
+    task = work
     if processes:
         from concurrent.futures import ProcessPoolExecutor
 
@@ -35,9 +33,9 @@ def executor_for(
         with suppress(OSError, NotImplementedError):
             pool, task = ProcessPoolExecutor(workers, None, _start, (work,)), _do_own_work
 
-    def submit(blocks: list[TextBlock]) -> Future[T]:
+    def submit(item: A) -> Future[T]:
         with _interrupts_held():
-            return pool.submit(task, blocks)
+            return pool.submit(task, item)
 
     try:
         yield submit
@@ -60,15 +58,11 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _do(work: Callable[[Chunk], T], blocks: list[TextBlock]) -> T:
-    return work(Chunk(blocks))
+def _do_own_work(item: Any) -> Any:
+    return _work[0](item)
 
 
-def _do_own_work(blocks: list[TextBlock]) -> Any:
-    return _do(_work[0], blocks)
-
-
-def _start(work: Callable[[Chunk], Any]) -> None:
+def _start(work: Callable[[Any], Any]) -> None:
     """Ctrl-C is for the parent to handle, and no worker outlives it."""
     from multiprocessing import parent_process
 

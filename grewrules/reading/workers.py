@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,9 +15,11 @@ from grewrules.reading.chunks import Chunk
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+A = TypeVar("A")
 T = TypeVar("T")
 
 _MOST_WORKERS = 3
+_SECONDS_BETWEEN_TICKS = 0.1
 # With fewer chunks than this, starting processes costs more than they save.
 _CHUNKS_FOR_PROCESSES = 4
 
@@ -34,7 +37,7 @@ def map_chunks(
     Threads suit work that is mostly numpy's, which releases the interpreter lock. For other work,
     a program may allow `processes`; `work` and its results must then be picklable.
     """
-    workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+    workers = workers or _cores()
     rest = bundle(blocks, size)
     opening = deque(islice(rest, _CHUNKS_FOR_PROCESSES))
     count = len(opening)
@@ -50,10 +53,36 @@ def map_chunks(
     from grewrules.reading.executors import executor_for
 
     pending: deque[Future[T]] = deque()
-    with executor_for(work, workers, processes and count == _CHUNKS_FOR_PROCESSES) as submit:
+    processes &= count == _CHUNKS_FOR_PROCESSES
+    with executor_for(partial(_on_chunk, work), workers, processes) as submit:
         for gathered in bundles:
             pending.append(submit(gathered))
             if len(pending) > workers + 1:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def map_jobs(
+    work: Callable[[A], T], jobs: Iterable[A], *, processes: bool, tick: Callable[[], object]
+) -> list[T]:
+    """As `map_chunks`, for a few long jobs of any kind. It calls `tick` while it waits."""
+    from concurrent.futures import wait
+
+    from grewrules.reading.executors import executor_for
+
+    with executor_for(work, _cores(), processes and _cores() > 1) as submit:
+        results = []
+        for future in list(map(submit, jobs)):
+            while wait([future], _SECONDS_BETWEEN_TICKS).not_done:
+                tick()
+            results.append(future.result())
+        return results
+
+
+def _cores() -> int:
+    return min(os.cpu_count() or 1, _MOST_WORKERS)
+
+
+def _on_chunk(work: Callable[[Chunk], T], blocks: list[TextBlock]) -> T:
+    return work(Chunk(blocks))

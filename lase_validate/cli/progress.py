@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from threading import Event, Lock, Thread
+from threading import Lock
 from time import monotonic
 from types import SimpleNamespace
 from typing import IO, TYPE_CHECKING, TypeVar, cast
@@ -46,19 +46,9 @@ class TerminalProgress(Progress):
                     self._erase()
                 yield result
 
-    @contextmanager
-    def ticking(self) -> Iterator[None]:
-        def tick() -> None:
-            while sys.stderr.isatty() and not done.wait(_SECONDS_BETWEEN):
-                self._show()
-
-        done, thread = Event(), Thread(target=tick, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+    def tick(self) -> None:
+        if sys.stderr.isatty():
+            self._show()
 
     @contextmanager
     def _watched(self, source: Source) -> Iterator[IO[bytes]]:

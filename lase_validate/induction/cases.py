@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from operator import attrgetter
 from typing import Self
@@ -10,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from grewrules import Request, RequestError, UserError
-from grewrules.columns import Column, Index, Mask
+from grewrules.columns import Column, Index, Mask, kinds
 from lase_validate.induction.treebank import Treebank
 from lase_validate.rulebooks.verdicts import Verdict
 from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS
@@ -20,6 +21,10 @@ _COLUMNS: dict[str, Callable[[Treebank], Column]] = {
 }
 
 
+def spread_evenly(rows: Index, most: int) -> Index:
+    return rows[:: (len(rows) - 1) // most + 1 or 1].copy()
+
+
 class Cases:
     """One row for each place. `roles` are what a linguist calls each of a request's nodes."""
 
@@ -27,6 +32,7 @@ class Cases:
         self.treebank, self.nodes, self.roles = treebank, nodes, roles
         self._children: dict[str, tuple[Index, Index]] = {}
         self._tags: dict[str, Index] = {}
+        self._distinct: dict[tuple[str, str], tuple[Cases, Index]] = {}
 
     def __len__(self) -> int:
         return len(next(iter(self.nodes.values())))
@@ -35,19 +41,30 @@ class Cases:
         places = rows.nonzero()[0] if rows.dtype == bool else rows
         taken = copy(self)
         taken.nodes = {name: nodes[places] for name, nodes in self.nodes.items()}
-        taken._children, taken._tags = {}, {}
+        taken._children, taken._tags, taken._distinct = {}, {}, {}
         return taken
 
-    def spread(self, size: int) -> Index:
-        """At most so many rows, evenly spread."""
-        return np.arange(0, len(self), (len(self) - 1) // size + 1 or 1)
+    def having(self, node: str, name: str, values: Iterable[str]) -> Self:
+        """Those in which the node has one of these values."""
+        return self.take(self.wanted(name, values)[self.of(node, name).codes])
+
+    def wanted(self, name: str, values: Iterable[str]) -> Mask:
+        """For each code under this name, whether it is that of one of the values."""
+        code_of = self.column(name).code_of
+        wanted = np.zeros(len(code_of), bool)
+        wanted[[code_of[value] for value in values if value in code_of]] = True
+        return wanted
 
     def sample(self, size: int) -> Self:
-        return self if len(self) <= size else self.take(self.spread(size))
+        return self if len(self) <= size else self.take(spread_evenly(np.arange(len(self)), size))
 
     def of(self, node: str, name: str) -> Column:
         """What a request sees on the node under this name."""
         return self.column(name).take(self.nodes[node] if name in _COLUMNS else self.tags(node))
+
+    def has(self, node: str, name: str) -> Mask:
+        """Whether the node has this feature or mark."""
+        return (self.column(name).codes > 0)[self.tags(node)]
 
     def at(self, nodes: Index, name: str) -> Column:
         """The same, on any nodes of the treebank."""
@@ -66,6 +83,26 @@ class Cases:
         if node not in self._tags:
             self._tags[node] = self.treebank.tags.codes[self.nodes[node]]
         return self._tags[node]
+
+    def distinct(self, node: str, name: str = "") -> tuple[Cases, Index]:
+        """One case for all that are alike in the node's tags and under `name`, and their number."""
+        key = node, name if name in _COLUMNS else ""
+        if key not in self._distinct:
+            others = [self.of(node, name).codes] if name in _COLUMNS else []
+            chosen, places = kinds(self.tags(node), *others)
+            self._distinct[key] = self.take(chosen), np.bincount(places)
+        return self._distinct[key]
+
+    def counts(self, node: str, name: str) -> Counter[str]:
+        """How many cases have each value."""
+        some, sizes = self.distinct(node, name)
+        column = some.of(node, name)
+        counts = zip(column.values, np.bincount(column.codes, sizes).tolist(), strict=False)
+        return Counter({value: int(count) for value, count in counts if value and count})
+
+    def names_on(self, node: str) -> list[str]:
+        """The features and marks that the node has in any case."""
+        return self.treebank.names_in(self.distinct(node)[0].tags(node))
 
     def lexemes(self, node: str) -> int:
         """How many different words stand there."""

@@ -22,10 +22,10 @@ class Choice(NamedTuple):
     chance: float
 
 
-def counts_of(rows: Column, columns: Column) -> Floats:
+def counts_of(rows: Column, columns: Column, weights: Index | None = None) -> Floats:
     """How often each value of one column meets each of the other, by their codes."""
     shape = len(rows.values), len(columns.values)
-    cells = np.bincount(rows.codes * shape[1] + columns.codes, minlength=shape[0] * shape[1])
+    cells = np.bincount(rows.codes * shape[1] + columns.codes, weights, shape[0] * shape[1])
     return cells.reshape(shape).astype(float)
 
 

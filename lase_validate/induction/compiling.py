@@ -2,21 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from grewrules import Request, Rule, Word
-from grewrules.columns import Mask
-from lase_validate.induction.cases import Cases
+from grewrules import Config, Request, Rule
+from grewrules.columns import META, Index, Mask, where
+from grewrules.tools import read_example
+from lase_validate.induction.cases import Cases, spread_evenly
+from lase_validate.induction.examples import Spoiler, candidates
 from lase_validate.induction.search import Branch, Proposal
+from lase_validate.induction.settings import Settings
 from lase_validate.rulebooks.facts import Exemption, Facts
 from lase_validate.rulebooks.verdicts import Verdict
 from lase_validate.wording import counted
 
-# From the words of a case that keeps a rule, by their nodes' names, to some that might break it.
-Spoiler: TypeAlias = Callable[[dict[str, Word]], Iterable[list[Word]]]
+# Of the cases that keep a rule, so many stand for them all: in its counts, and for its examples.
+_KEPT_CASES, _SOUND_CASES = 4000, 500
 
 
 class Draft(NamedTuple):
@@ -32,15 +35,24 @@ class Draft(NamedTuple):
     spoil: Spoiler
 
 
+class Outcomes(NamedTuple):
+    """Cases by the rule's first and second node. `outcome` is a place in `breaches.OUTCOMES`, and
+    each case stands for `weight` of them.
+    """
+
+    first: Index
+    second: Index
+    outcome: Index
+    weight: Index
+
+
 class LearnedRule(NamedTuple):
-    """`cases` are those that no exception covers. Some of the `broken` ones are `doubted`."""
+    """`examples` are pairs of sentences, of which the first might pass and the second fail."""
 
     rule: Rule
     facts: Facts
-    cases: Cases | None = None
-    broken: Mask | None = None
-    spoil: Spoiler | None = None
-    doubted: Mask | None = None
+    examples: list[tuple[str, str]]
+    outcomes: Outcomes
 
 
 def rule_name(*parts: str) -> str:
@@ -62,9 +74,15 @@ def compiled(
     doubted: Iterable[Proposal],
     verdicts: Mapping[Verdict, Mask],
     evident: Mask,
+    settings: Settings,
+    *,
     ending: Sequence[str] = (),
+    shown: Cases | None = None,
 ) -> LearnedRule:
-    """`evident` marks the cases that count as evidence. `ending` are the request's last lines."""
+    """`evident` marks the cases that count as evidence. `ending` are the request's last lines.
+
+    The examples are made from the cases that are `shown`, or else from any that keep the rule.
+    """
     cases, broken = draft.cases, draft.broken
 
     def tallied(clauses: str, description: str, rows: Mask) -> Exemption:
@@ -97,9 +115,42 @@ def compiled(
     request = Request("".join(f"{line}\n" for line in lines))
     level = "warning" if facts.strict and not facts.support.is_safe else "error"
     rule = Rule(draft.name, level, request, draft.message, draft.description)
-    return LearnedRule(
-        rule, facts, cases.take(evident), broken[evident], draft.spoil, in_doubt[evident]
-    )
+    examples = []
+    if settings.examples != "none":
+        shown = shown or cases.take(spread_evenly(where(evident & ~broken), _SOUND_CASES))
+        made_up = settings.examples == "made-up"
+        examples = list(candidates(shown, facts.following, draft.spoil, made_up=made_up))
+    return LearnedRule(rule, facts, examples, _outcomes(draft, evident, in_doubt))
+
+
+def with_examples(learned: Sequence[LearnedRule], config: Config) -> list[LearnedRule]:
+    """Each rule gets the first of its `examples` that its request bears out."""
+    texts = [text for found in learned for pair in found.examples for text in pair]
+    chunk, results, first = read_example("\n".join(texts)), [], 0
+    for found in learned:
+        rule, pairs = found.rule, found.examples
+        table = rule.request.table(chunk, config) if pairs and len(chunk) == len(texts) else None
+        matched = set((table[META] - first).tolist()) if table else set()
+        sound = (p for n, p in enumerate(pairs) if 2 * n not in matched and 2 * n + 1 in matched)
+        if pair := next(sound, None):
+            rule = rule._replace(passes=pair[:1], fails=pair[1:])
+        results.append(found._replace(rule=rule))
+        first += 2 * len(pairs)
+    return results
+
+
+def _outcomes(draft: Draft, evident: Mask, in_doubt: Mask) -> Outcomes:
+    """Every case that breaks the rule, and a sample of the others."""
+    treebank, names = draft.cases.treebank, draft.facts.nodes
+    first, second = draft.cases.nodes[names[0]], draft.cases.nodes[names[-1]]
+    rows = where(evident & (evident & draft.broken).any())
+    step = 1 << (len(rows) // _KEPT_CASES).bit_length()
+    # By sentence, so that a change to one sentence leaves the others' counts alone.
+    is_drawn = (treebank.fingerprints % np.uint64(step) == 0)[treebank.sentence[first[rows]]]
+    rows = rows[draft.broken[rows] | is_drawn]
+    broken = draft.broken[rows]
+    outcome = broken.astype(np.intp) + in_doubt[rows]
+    return Outcomes(first[rows], second[rows], outcome, np.where(broken, 1, step))
 
 
 def _with_words(branch: Branch, broken: Cases) -> str:

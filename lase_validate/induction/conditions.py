@@ -32,9 +32,10 @@ class Condition(NamedTuple):
         if self.kind == MARKED:
             marked: Mask = np.any([cases.column(name).codes for name in self.values], axis=0)
             return marked[cases.tags(self.node)]
-        rows, column, whole = self._answers(cases)
-        wanted = np.zeros(len(column.values), bool)
-        wanted[[whole.code_of.get(value, 0) for value in self.values]] = True
+        rows, column = self._answers(cases)
+        if self.kind == ORDER:
+            return column.test(self.values.__contains__)
+        wanted = cases.wanted(self.field, self.values)
         wanted[0] = self.kind == LACKS
         if rows is None:
             return wanted[column.codes]
@@ -46,11 +47,11 @@ class Condition(NamedTuple):
         self, cases: Cases, broken: Mask, least: int
     ) -> Iterator[tuple["Condition", Mask]]:
         """Each answer to this question that at least so many of the broken cases give."""
-        rows, column, _ = self._answers(cases)
-        counted = broken if rows is None else broken[rows]
+        rows, column = self._answers(cases)
+        counted = where(broken if rows is None else broken[rows])
         if (self.kind, self.name) == (GOVERNS, "lemma"):
-            tags = cases.treebank.upos.take(cases.children(self.node)[1])
-            counted = counted & tags.test(_FUNCTION_WORDS.__contains__)
+            tags = cases.at(cases.children(self.node)[1][counted], "upos")
+            counted = counted[tags.test(_FUNCTION_WORDS.__contains__)]
         counts = np.bincount(column.codes[counted], minlength=1)
         answers = sorted((column.values[c + 1] or "", c + 1) for c in where(counts[1:] >= least))
         for value, code in answers:
@@ -66,17 +67,19 @@ class Condition(NamedTuple):
             if counts[0] >= least:
                 yield self._replace(kind=LACKS), column.codes == 0
 
-    def _answers(self, cases: Cases) -> tuple[Index | None, Column, Column]:
-        """One for each case or, for dependents, with the row of each; and their whole column."""
+    def _answers(self, cases: Cases) -> tuple[Index | None, Column]:
+        """One for each case or, for dependents, with the row of each."""
         if self.kind == ORDER:
             after = cases.nodes[self.node] > cases.nodes[self.name]
-            column = Column(after + np.intp(1), [None, "before", "after"])
-            return None, column, column
-        name = "deprel" if self.kind == ROLE else self.name
+            return None, Column(after + np.intp(1), [None, "before", "after"])
         if self.kind == GOVERNS:
             rows, children = cases.children(self.node)
-            return rows, cases.at(children, name), cases.column(name)
-        return None, cases.of(self.node, name), cases.column(name)
+            return rows, cases.at(children, self.field)
+        return None, cases.of(self.node, self.field)
+
+    @property
+    def field(self) -> str:
+        return "deprel" if self.kind == ROLE else self.name
 
     def clause(self) -> str:
         node, name, values = self.node, self.name, self.values
@@ -133,8 +136,7 @@ def questions_about(cases: Cases, node: str, *, dependents: bool = True) -> Iter
     yield Condition(IS, node, "upos")
     if dependents:
         yield from (Condition(GOVERNS, node, name) for name in ("deprel", "upos", "lemma"))
-    names = cases.treebank.names_on(cases.nodes[node])
-    yield from (Condition(IS, node, name) for name in names if is_name(name))
+    yield from (Condition(IS, node, name) for name in cases.names_on(node) if is_name(name))
     yield from (Condition(ROLE, node), Condition(IS, node, "lemma"))
 
 

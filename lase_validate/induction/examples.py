@@ -1,48 +1,34 @@
 """Each rule's pass and fail example: a case from training, with only the words that it needs."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 
-from grewrules import Config, Rule, Word
-from grewrules.columns import META
+from grewrules import Word
 from grewrules.names import conllu_name, items_of
-from grewrules.tools import read_example
-from lase_validate.induction.compiling import LearnedRule, Spoiler
+from lase_validate.induction.cases import Cases
 
-_TRIES, _SAMPLE, _CHANGES = 4, 500, 3
+# From the words of a case that keeps a rule, by their nodes' names, to some that might break it.
+Spoiler: TypeAlias = Callable[[dict[str, Word]], Iterable[list[Word]]]
+
+_TRIES, _CHANGES = 4, 3
 
 
-def with_examples(learned: Sequence[LearnedRule], config: Config, *, made_up: bool) -> list[Rule]:
-    """The fail example is the pass example spoilt, since a real breach might be rightful.
+def candidates(
+    sound: Cases, following: str, spoil: Spoiler, *, made_up: bool
+) -> Iterator[tuple[str, str]]:
+    """Each is a case that keeps the rule, and the same spoilt: a real breach might be rightful.
 
-    If `made_up`, the words are replaced by the names of their parts of speech.
+    Neighbouring words with the commonest parts of speech come first. If `made_up`, the words are
+    replaced by the names of their parts of speech.
     """
-    offered = [list(candidates(found, made_up)) for found in learned]
-    texts = [text for pairs in offered for pair in pairs for text in pair]
-    chunk, rules, first = read_example("\n".join(texts)), [], 0
-    for (rule, *_), pairs in zip(learned, offered, strict=True):
-        table = rule.request.table(chunk, config) if pairs and len(chunk) == len(texts) else None
-        matched = set((table[META] - first).tolist()) if table else set()
-        sound = (p for n, p in enumerate(pairs) if 2 * n not in matched and 2 * n + 1 in matched)
-        if pair := next(sound, None):
-            rule = rule._replace(passes=pair[:1], fails=pair[1:])
-        rules.append(rule)
-        first += 2 * len(pairs)
-    return rules
-
-
-def candidates(learned: LearnedRule, made_up: bool) -> Iterator[tuple[str, str]]:
-    """Neighbouring words with the commonest parts of speech come first."""
-    if learned.cases is None or learned.broken is None or not learned.spoil:
-        return
-    sound = learned.cases.take(~learned.broken).sample(_SAMPLE)
     tags = (sound.of(node, "upos").codes for node in sound.nodes)
     unusual = sum(codes != np.bincount(codes, minlength=1).argmax() for codes in tags)
     spans = np.ptp(list(sound.nodes.values()), axis=0)
-    pattern = learned.facts.following.partition("without")[0]
+    pattern = following.partition("without")[0]
     keeps_lemmas = "lemma" in pattern
     for row in np.lexsort((spans, unusual))[:_TRIES].tolist():
         named = {name: int(nodes[row]) for name, nodes in sound.nodes.items()}
@@ -58,7 +44,7 @@ def candidates(learned: LearnedRule, made_up: bool) -> Iterator[tuple[str, str]]
             words = {name: word._replace(xpos="_") for name, word in words.items()}
         if made_up:
             words = {name: _made_up(word, keeps_lemmas) for name, word in words.items()}
-        for spoilt in islice(learned.spoil(words), _CHANGES):
+        for spoilt in islice(spoil(words), _CHANGES):
             yield fragment(words.values()), fragment(spoilt)
 
 

@@ -21,7 +21,8 @@ THRESHOLDS = ("statistical", "hard")
 
 class Settings(NamedTuple):
     """With no `features`, the method chooses. `threshold` is for the paper's method, and
-    `statistics`, `examples` and `verdicts` for the refined one.
+    `statistics`, `examples` and `verdicts` for the refined one. Only a program should allow
+    `processes`.
     """
 
     method: str = "refined"
@@ -34,6 +35,7 @@ class Settings(NamedTuple):
     examples: str = "treebank"
     verdicts: Sequence[Verdict] = ()
     verdicts_file: str = "the verdicts file"
+    processes: bool = False
 
     def wants(self, name: str) -> bool:
         """Whether a feature, as a request names it, is to be learned."""

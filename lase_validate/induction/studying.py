@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules.columns import Mask
-from lase_validate.induction.cases import Cases
+from lase_validate.induction.cases import Cases, spread_evenly
 from lase_validate.induction.compiling import Draft, LearnedRule, compiled, verdicts_on
 from lase_validate.induction.conditions import GOVERNS, IS, LACKS, ROLE, Condition
 from lase_validate.induction.search import Branch, Proposal, Search
@@ -57,7 +57,7 @@ def studied(
     for verdict, marks in covered.items():
         excused |= marks & verdict.accepted
         settled |= marks
-    rows = cases.spread(_SAMPLE)
+    rows = spread_evenly(np.arange(len(cases)), _SAMPLE)
     rows = rows[~settled[rows]]
     search = _WarySearch(draft, cases.take(rows), broken[rows], standard)
     proposals = list(search.proposals(questions))
@@ -84,7 +84,7 @@ def studied(
         int((~excused).sum()), int((~excused & ~broken).sum()), chance, int(excused.sum())
     )
     draft = draft._replace(facts=draft.facts._replace(support=support, suspected=tuple(suspected)))
-    return compiled(draft, branches, doubted, covered, ~excused)
+    return compiled(draft, branches, doubted, covered, ~excused, settings)
 
 
 class _WarySearch(Search):

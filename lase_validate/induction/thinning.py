@@ -1,28 +1,29 @@
 """Learning from an even sample of a treebank that is larger than rules can gain from."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from grewrules.files import TextBlock, count_lines
 
-MOST_LINES = 3_000_000
+# A million words. With no more than that, learning stays within 1.5 GB.
+MOST_LINES = 1_300_000
 
 
-class Thinned:
-    """Every block or, past `MOST_LINES`, every second, fourth or eighth. It can be read once."""
-
-    def __init__(self, blocks: Iterable[TextBlock]) -> None:
-        self.step, lines = 1, 0
-        kept: list[TextBlock] = []
-        for number, block in enumerate(blocks):
-            if number % self.step == 0:
-                kept.append(block)
-                lines += count_lines(block.data)
-            while lines > MOST_LINES and len(kept) > 1:
-                kept, self.step = kept[::2], 2 * self.step
-                lines = sum(count_lines(block.data) for block in kept)
-        self._kept = deque(kept)
-
-    def __iter__(self) -> Iterator[TextBlock]:
-        while self._kept:
-            yield self._kept.popleft()
+def thinned(blocks: Iterable[TextBlock]) -> tuple[list[TextBlock], float]:
+    """Evenly spread blocks of about `MOST_LINES` at most, and their share of all the lines."""
+    kept: list[tuple[TextBlock, int]] = []
+    step, held, total = 1, 0, 0
+    for number, block in enumerate(blocks):
+        total += (lines := count_lines(block.data))
+        if number % step == 0:
+            kept.append((block, lines))
+            held += lines
+        if held > 2 * MOST_LINES:
+            kept, step = kept[::2], 2 * step
+            held = sum(lines for _, lines in kept)
+    sample, passed, taken = [], 0, 0
+    for block, lines in kept:
+        if taken * held <= passed * MOST_LINES:
+            sample.append(block)
+            taken += lines
+        passed += lines
+    return sample, taken / total if taken < total else 1.0

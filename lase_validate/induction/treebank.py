@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import chain
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grewrules import Problem, Request, Word, config_named
 from grewrules.columns import Chunk, Column, Index, Mask, Table, kinds, map_chunks, where
@@ -18,14 +19,14 @@ from grewrules.names import UD_FEATURES, conllu_name, grew_name, is_name, items_
 from lase_validate.induction.settings import recognised_scheme
 from lase_validate.schemes import ANY_SCHEME, telling_relations
 from lase_validate.weighing.columns import combined
-from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS, fields_of, tags_of
+from lase_validate.weighing.tags import ABSENT, DEPREL, LEMMA, UPOS, XPOS, fields_of, tags_of
 from lase_validate.weighing.words import Words
 
 SUD_MARKS = ("Idiom", "InIdiom", "Title", "InTitle")
 # A feature with more values than this is an index or a gloss.
 MOST_VALUES = 200
 # A chunk takes ten times the memory of its text. A treebank of more is read again as needed.
-_KEPT_CHUNKS = 6
+_KEPT_BYTES = 24_000_000
 
 
 class _Part(NamedTuple):
@@ -44,13 +45,14 @@ class _Part(NamedTuple):
 class Treebank(Words):
     """Its tags hold all of FEATS, and the features and marks in MISC."""
 
-    def __init__(self, blocks: Iterable[TextBlock], config: str | None) -> None:
+    def __init__(self, blocks: Sequence[TextBlock], config: str | None) -> None:
         self.config = config_named(config or ANY_SCHEME)
+        self.is_large = sum(len(block.data) for block in blocks) > _KEPT_BYTES
         self._chunks: list[Chunk] = []
         parts: list[_Part] = []
         for chunk, part in map_chunks(lambda chunk: (chunk, _read(chunk)), blocks):
             parts.append(part)
-            self._chunks = [*self._chunks, chunk] if len(parts) <= _KEPT_CHUNKS else []
+            self._chunks += [chunk] * (not self.is_large)
         self._blocks = [part.blocks for part in parts]
         self._offsets = np.cumsum([0, *(len(part.heads) for part in parts)]).tolist()
         placed = list(zip(parts, self._offsets, strict=False))
@@ -75,26 +77,63 @@ class Treebank(Words):
         return [fields_of(tags or "_") for tags in self.tags.values]
 
     @cached_property
-    def names(self) -> frozenset[str]:
+    def _tag_columns(self) -> dict[str, Column]:
+        """`of_tags` for every name, in one pass, since most tags have few of them."""
+        found: dict[str, dict[int, str]] = defaultdict(dict)
+        for code, fields in enumerate(self.tag_fields):
+            for name, value in fields.items():
+                if value != ABSENT:
+                    found[name][code] = value
+        columns = {}
+        for name, values in sorted(found.items()):
+            filled, codes = Column.of(values.values()), np.zeros(len(self.tag_fields), np.intp)
+            codes[list(values)] = filled.codes
+            columns[name] = Column(codes, filled.values)
+        return columns
+
+    def of_tags(self, name: str) -> Column:
+        return self._tag_columns.get(name) or Column.constant(None, len(self.tag_fields))
+
+    def field(self, name: str) -> Column:
+        """A feature's column is not kept: a large treebank has a hundred."""
+        is_feature = name in self.features
+        return self.of_tags(name).take(self.tags.codes) if is_feature else super().field(name)
+
+    @cached_property
+    def names(self) -> list[str]:
         """Every feature and mark that some word has."""
-        return frozenset(name for fields in self.tag_fields for name in fields) - {UPOS}
+        return [name for name in self._tag_columns if name != UPOS]
+
+    def names_in(self, tags: Index) -> list[str]:
+        """The features and marks that any of these codes of `tags` stands for."""
+        found = np.unpackbits(np.bitwise_or.reduce(self._name_bits[tags], axis=0))
+        return list(compress(self.names, found))
+
+    @cached_property
+    def _name_bits(self) -> NDArray[np.uint8]:
+        has = np.array([self.of_tags(name).codes > 0 for name in self.names], bool)
+        return np.packbits(has.reshape(-1, len(self.tag_fields)).T, axis=1)
 
     @cached_property
     def features(self) -> dict[str, str]:
         """The column of each feature. The marks of a slip in the text are no features."""
         return {
             name: "MISC" if name in self.in_misc else "FEATS"
-            for name in sorted(self.names - {"Typo", *SUD_MARKS})
-            if is_name(name) and not name.startswith("Correct") and name.upper() not in self.columns
-            if len({fields.get(name) for fields in self.tag_fields}) <= MOST_VALUES
+            for name in self.names
+            if is_name(name) and name not in ("Typo", *SUD_MARKS) and not name.startswith("Correct")
+            if name.upper() not in self.columns and len(self.of_tags(name).values) <= MOST_VALUES
         }
 
     def as_checked(self) -> Words:
         """The words as a check sees them, with nothing but `features` in their tags."""
         known = {UPOS, *self.features}
-        tags = self.tags.map(
-            lambda t: tags_of({n: v for n, v in fields_of(t).items() if n in known})
-        )
+
+        def kept(tags: str) -> str:
+            fields = fields_of(tags)
+            is_known = known.issuperset(fields)
+            return tags if is_known else tags_of({n: v for n, v in fields.items() if n in known})
+
+        tags = self.tags.map(kept)
         return Words(self.columns | {"tags": tags}, self.heads, self.is_word, self.anchors)
 
     @cached_property
@@ -132,6 +171,11 @@ class Treebank(Words):
         """A number for each node's lemma or, where it has none, its form."""
         return np.where(self.lemma.codes > 0, self.lemma.codes, -self.form.codes)
 
+    @cached_property
+    def classes_above(self) -> set[tuple[str, str | None]]:
+        """Each part of speech with each main relation that it has below it."""
+        return set(self.upos.take(self.heads).counts_with(self.relation))
+
     def middle_chunk(self) -> Chunk:
         return Chunk(self._blocks[len(self._blocks) // 2])
 
@@ -141,8 +185,7 @@ class Treebank(Words):
         def tables_in(chunk: Chunk) -> list[Table | None]:
             return [request.table(chunk, self.config) for request in requests]
 
-        unread = chain.from_iterable(self._blocks[len(self._chunks) :])
-        by_chunk = [*map(tables_in, self._chunks), *map_chunks(tables_in, unread)]
+        by_chunk = map(tables_in, self._chunks or map(Chunk, self._blocks))
         return list(map(self._joined, requests, zip(*by_chunk, strict=True)))
 
     def _joined(self, request: Request, tables: Sequence[Table | None]) -> dict[str, Index]:
@@ -165,11 +208,6 @@ class Treebank(Words):
         )
         head = str(self.heads[node])
         return Word(str(node), form, lemma, fields[UPOS], xpos, feats, head, deprel, "_", misc, 0)
-
-    def names_on(self, nodes: Index) -> list[str]:
-        """The features and marks that any of these nodes has."""
-        codes = where(np.bincount(self.tags.codes[nodes]) > 0).tolist()
-        return sorted(set[str]().union(*map(self.tag_fields.__getitem__, codes)) - {UPOS})
 
 
 def _read(chunk: Chunk) -> _Part:

@@ -1,19 +1,20 @@
 """The default way of learning: the rules of every family, and the word statistics."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from grewrules import Ruleset, UserError
+from grewrules.columns import map_jobs
 from grewrules.files import Source, read_blocks
 from lase_validate.checking.judging import Judge
 from lase_validate.families import FAMILIES
-from lase_validate.induction.compiling import LearnedRule
-from lase_validate.induction.examples import with_examples
+from lase_validate.families.family import Family, Learned
+from lase_validate.induction.compiling import LearnedRule, with_examples
 from lase_validate.induction.settings import LearningResult, Settings, too_little_data
-from lase_validate.induction.thinning import Thinned
+from lase_validate.induction.thinning import thinned
 from lase_validate.induction.treebank import Treebank
 from lase_validate.learning import remarks
 from lase_validate.learning.judged_examples import with_judged_examples
@@ -22,31 +23,22 @@ from lase_validate.rulebooks.statistics import WordStatistics
 from lase_validate.weighing.breaches import count_breaches
 from lase_validate.weighing.causes import Matches, Rules
 from lase_validate.weighing.counting import count_words
-from lase_validate.weighing.words import Words
 
-# Of the cases that keep a rule, so many stand for them all.
-_KEPT_CASES = 4000
-# Each thread needs memory of its own.
-_MOST_THREADS = 3
+_Job: TypeAlias = Callable[[Treebank, Settings], Any]
+
 # A rule stands alone if this share of its matches are reported or, with none, if it is this sure.
 _MOSTLY, _FIRM_BOUND = 0.6, 0.95
 # So few matches that were only notes say little against a firm rule.
 _FEW_BREACHES = 2
 
 
-def learn_families(sources: Sequence[Source], settings: Settings) -> LearningResult:
+def learn_families(
+    sources: Sequence[Source], settings: Settings, tick: Callable[[], object]
+) -> LearningResult:
     """Raises `UserError` if no family finds a rule."""
-    blocks = Thinned(read_blocks(sources))
+    blocks, share = thinned(read_blocks(sources))
     treebank = Treebank(blocks, settings.config)
-    words = treebank.as_checked()
-    # Most of the time goes to numpy, which lets other threads run.
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-    try:
-        counting = pool.submit(_word_lines, treebank, words, settings)
-        learning = pool.map(lambda family: family.learn(treebank, settings), FAMILIES.values())
-        results, word_lines = list(learning), counting.result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    results, tables = _in_parallel(treebank, settings, tick)
     learned = list(_named_apart(found for result in results for found in result.rules))
     notes = [text for result in results for text in result.remarks]
     if not any(found.facts.support.cases for found in learned):
@@ -54,23 +46,20 @@ def learn_families(sources: Sequence[Source], settings: Settings) -> LearningRes
         raise UserError(
             "\n".join([str(too_little_data(treebank.size, why)), *notes * bool(treebank.size)])
         )
-    rules = [found.rule for found in learned]
-    if settings.examples != "none":
-        rules = with_examples(learned, treebank.config, made_up=settings.examples == "made-up")
     rulebook = Rulebook(
-        Ruleset("learned", tuple(rules), config=treebank.scheme),
+        Ruleset("learned", tuple(found.rule for found in learned), config=treebank.scheme),
         {found.rule.name: found.facts for found in learned},
         {name: tree for result in results for name, tree in result.trees.items()},
         Training("refined", len(treebank.anchors), treebank.size),
     )
     if settings.statistics:
-        lines = [*word_lines, *_breaches(words, learned)]
+        lines = filter(None, [*tables, *_breaches(treebank, learned)])
         rulebook = rulebook._replace(statistics=WordStatistics.of(lines))
         if settings.examples == "treebank":
             rulebook = with_judged_examples(rulebook, learned, treebank.config)
     rulebook = _with_trial(rulebook, treebank) if settings.statistics else _unweighed(rulebook)
     notes = [
-        *remarks.sampled(blocks.step),
+        *remarks.sampled(share),
         *notes,
         *remarks.idle_verdicts(settings.verdicts, rulebook),
         *remarks.questions(rulebook, settings.verdicts_file),
@@ -78,9 +67,32 @@ def learn_families(sources: Sequence[Source], settings: Settings) -> LearningRes
     return LearningResult(rulebook, notes, treebank.problems)
 
 
-def _word_lines(treebank: Treebank, words: Words, settings: Settings) -> list[str]:
-    is_needed = settings.statistics and len(treebank.annotated)
-    return count_words(words, treebank.annotated, treebank.features) if is_needed else []
+def _in_parallel(
+    treebank: Treebank, settings: Settings, tick: Callable[[], object]
+) -> tuple[list[Learned], list[str]]:
+    """What each family learns, and the tables of the word statistics."""
+    jobs: list[_Job] = [_tables, *(partial(_rules, family) for family in FAMILIES.values())]
+    # A small treebank is learned before a process has started.
+    processes = settings.processes and treebank.is_large
+    tables, *results = map_jobs(
+        partial(_do, treebank, settings), jobs, processes=processes, tick=tick
+    )
+    return results, tables
+
+
+def _do(treebank: Treebank, settings: Settings, job: _Job) -> Any:
+    return job(treebank, settings)
+
+
+def _tables(treebank: Treebank, settings: Settings) -> list[str]:
+    if not (settings.statistics and len(treebank.annotated)):
+        return []
+    return list(count_words(treebank.as_checked(), treebank.annotated, treebank.features))
+
+
+def _rules(family: Family, treebank: Treebank, settings: Settings) -> Learned:
+    learned = family.learn(treebank, settings)
+    return learned._replace(rules=with_examples(learned.rules, treebank.config))
 
 
 def _named_apart(learned: Iterable[LearnedRule]) -> Iterator[LearnedRule]:
@@ -119,21 +131,12 @@ def _with_trial(rulebook: Rulebook, treebank: Treebank) -> Rulebook:
     return rulebook._replace(facts=facts)
 
 
-def _breaches(words: Words, learned: Sequence[LearnedRule]) -> Iterator[str]:
+def _breaches(treebank: Treebank, learned: Sequence[LearnedRule]) -> Iterator[str]:
     rules = Rules((found.rule.name, found.facts) for found in learned)
-    parts, marks, weights = [], [], []
-    for number, (_, facts, cases, broken, _, doubted) in enumerate(learned):
-        if cases is not None and broken is not None and doubted is not None and broken.any():
-            step = len(cases) // _KEPT_CASES + 1
-            # By sentence, so that a change to one sentence leaves the others' counts alone.
-            marked = words.fingerprints[words.sentence[cases.nodes[facts.nodes[0]]]]
-            step = 1 << (step - 1).bit_length()
-            rows = (broken | (marked % np.uint64(step) == 0)).nonzero()[0]
-            first, second = (cases.nodes[node][rows] for node in (facts.nodes[0], facts.nodes[-1]))
-            parts.append(Matches(rules, np.full(len(rows), number), rows, first, second))
-            marks.append(broken[rows].astype(np.intp) + doubted[rows])
-            weights.append(np.where(broken[rows], 1, step))
-    if parts:
-        yield from count_breaches(
-            words, Matches.joined(parts), *map(np.concatenate, (marks, weights))
-        )
+    first, second, outcomes, weights = map(
+        np.concatenate, zip(*(found.outcomes for found in learned), strict=True)
+    )
+    numbers = np.arange(len(learned)).repeat([len(found.outcomes.first) for found in learned])
+    if len(numbers):
+        cases = Matches(rules, numbers, numbers, first, second)
+        yield from count_breaches(treebank, cases, outcomes, weights)

@@ -10,7 +10,6 @@ from lase_validate.checking.findings import Finding
 from lase_validate.checking.judging import Judge
 from lase_validate.families import FAMILIES
 from lase_validate.induction.compiling import LearnedRule
-from lase_validate.induction.examples import candidates
 from lase_validate.rulebooks.rulebook import Rulebook
 
 
@@ -22,7 +21,7 @@ def with_judged_examples(
         (found.rule.name, pair)
         for found in learned
         if FAMILIES[found.facts.kind].selects
-        for pair in candidates(found, made_up=False)
+        for pair in found.examples
     ]
     if not pairs:
         return rulebook

@@ -1,6 +1,6 @@
 """The one way in to learning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grewrules import UserError
 from grewrules.files import Source, did_you_mean
@@ -8,8 +8,10 @@ from grewrules.names import conllu_name, is_feature_name, registered_features
 from lase_validate.induction.settings import METHODS, LearningResult, Settings
 
 
-def learn(sources: Sequence[Source], settings: Settings) -> LearningResult:
-    """Raises `UserError` if there is too little data to learn any rule."""
+def learn(
+    sources: Sequence[Source], settings: Settings, tick: Callable[[], object] = lambda: None
+) -> LearningResult:
+    """Raises `UserError` if there is too little data to learn any rule. It calls `tick` often."""
     if settings.method not in METHODS:
         raise UserError(f"the method is '{settings.method}', but must be {' or '.join(METHODS)}.")
     settings = settings._replace(features=tuple(dict.fromkeys(map(_feature, settings.features))))
@@ -20,7 +22,7 @@ def learn(sources: Sequence[Source], settings: Settings) -> LearningResult:
     else:
         from lase_validate.learning.all_families import learn_families
 
-        result = learn_families([*sources, *settings.dev], settings)
+        result = learn_families([*sources, *settings.dev], settings._replace(dev=()), tick)
     if settings.labels:
         from lase_validate.families.agreement.labelled import with_labels
         from lase_validate.families.agreement.triples import take_census

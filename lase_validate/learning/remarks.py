@@ -12,11 +12,11 @@ from lase_validate.wording import counted
 _MOST_QUESTIONS = 8
 
 
-def sampled(step: int) -> Iterator[str]:
-    if step > 1:
+def sampled(share: float) -> Iterator[str]:
+    if share < 1:
         yield (
-            f"The treebank has more than {MOST_LINES:,} lines, so the rules were learned from one "
-            f"part in {step} of it, evenly spread. The rest was not looked at."
+            f"The treebank has more than {MOST_LINES:,} lines, so the rules were learned from "
+            f"{min(share, 0.99):.0%} of it, evenly spread. The rest was not looked at."
         )
 
 

@@ -8,7 +8,7 @@ from grewrules.columns import Column, Index, kinds, where
 from lase_validate.rulebooks.statistics import keys_of
 from lase_validate.weighing.causes import Matches, values_of
 from lase_validate.weighing.contexts import BREACHES
-from lase_validate.weighing.counting import table_lines
+from lase_validate.weighing.counting import table_text
 from lase_validate.weighing.readings import Aspects, Readings
 from lase_validate.weighing.scene import Scene
 from lase_validate.weighing.words import Words
@@ -34,7 +34,7 @@ def count_breaches(words: Words, cases: Matches, outcomes: Index, weights: Index
         is_met = np.bincount(places, outcomes) > 0
         rows, numbers = where(is_met[places]), is_met.cumsum() - 1
         keys, lines = keys_of([column.take(chosen[is_met]) for column in columns.key(aspects)])
-        yield from table_lines(
+        yield table_text(
             f"{BREACHES}-{name}",
             keys,
             lines[numbers[places[rows]]],

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 
 import numpy as np
 
-from grewrules.columns import Column, Index, kinds, where
+from grewrules.columns import Column, Index, kinds, spread, where
 from lase_validate.rulebooks.statistics import keys_of, line_of, short_names
 from lase_validate.weighing.contexts import (
     CONTEXTS,
@@ -27,30 +26,40 @@ from lase_validate.weighing.words import Words
 # These keep the file, and the time that a hook takes, within bounds. The commonest keys stay.
 MOST_KEYS, _MOST_FORMS = 60_000, 200_000
 _WORDS_FOR_LINKS = 40_000
+_OF_TYPES = {"form", "lemma", "tags", "upos", "pattern"}
 # A feature belongs to the lemma, as a noun's gender does, if this share of lemmas never vary in it.
 _STEADY_SHARE = 0.8
 
 
-def count_words(words: Words, nodes: Index, features: Mapping[str, str]) -> list[str]:
-    """Counts the words at `nodes`. `features` gives the column of each feature in their tags."""
+def count_words(words: Words, nodes: Index, features: Mapping[str, str]) -> Iterator[str]:
+    """The lines, or whole tables, that count the words at `nodes`.
+
+    `features` gives the column of each feature in their tags.
+    """
+    names = short_names(words.tags.take(nodes).counts())
+    yield from (line_of(FEATURES, name, {column: 1}) for name, column in features.items())
+    yield from (line_of(TAGS, name, {tags: 1}) for tags, name in names.items())
+    marks = np.unique(words.fingerprints).tolist()
+    yield "\n".join(f"{SENTENCES}\t{mark:010x}\tseen\t1" for mark in marks)
+    yield from (_links(words, nodes), _siblings(words, nodes))
+    chosen, places = kinds(*(c.codes[nodes] for c in (words.spelling, words.lemma, words.tags)))
+    types, named = Aspects(words, Readings.of(words, nodes[chosen])), words.tags.map(names.get)
+    yield from _steady(types)
     tokens = Aspects(words, Readings.of(words, nodes))
-    chosen, _ = kinds(*(tokens[name].codes for name in ("form", "lemma", "tags")))
-    types = Aspects(words, Readings.of(words, nodes[chosen]))
-    names = short_names(tokens["tags"].counts())
-    lines = [line_of(FEATURES, name, {column: 1}) for name, column in features.items()]
-    lines += (line_of(TAGS, name, {tags: 1}) for tags, name in names.items())
-    lines += (f"{SENTENCES}\t{mark:010x}\tseen\t1" for mark in set(words.fingerprints.tolist()))
     for context in CONTEXTS.values():
-        seen = types if context.by_type else tokens
-        labels = seen[context.label]
-        lines += _lines(context, seen, labels.map(names.get) if context.label == "tags" else labels)
-    return [*lines, *_links(words, nodes), *_siblings(words, nodes), *_steady(types)]
+        aspects = {*context.key, context.label}
+        # What holds for all tokens of a type is worked out once, and counted as often as they are.
+        is_of_types = context.by_type or aspects <= _OF_TYPES
+        seen = types if is_of_types else tokens
+        labels = named.take(seen.nodes) if context.label == "tags" else seen[context.label]
+        weights = np.bincount(places) if is_of_types and not context.by_type else None
+        yield _table(context, seen, labels, weights)
 
 
-def table_lines(
+def table_text(
     table: str, keys: Sequence[str], places: Index, labels: Column, weights: Index | None = None
-) -> Iterator[str]:
-    """One line for each key, with the count of each label among the rows in its place."""
+) -> str:
+    """A line for each key, in order, with the count of each label among the rows in its place."""
     texts = np.array([value or "" for value in labels.values], object)
     order = texts.argsort()
     ranks, width = order.argsort(), len(order)
@@ -66,14 +75,21 @@ def table_lines(
     if len(keys) > most:
         kept = totals[owners] > np.partition(totals, -most)[-most]
         cells, counts, owners = cells[kept], counts[kept], owners[kept]
-    entries = list(map("{}\t{}".format, texts[order][cells % width].tolist(), counts.tolist()))
     starts = where(np.diff(owners, prepend=-1) > 0)
-    bounds = pairwise([*starts.tolist(), len(owners)])
-    for owner, (start, end) in zip(owners[starts].tolist(), bounds, strict=True):
-        yield "\t".join([table, keys[owner], *entries[start:end]])
+    openings = [f"\n{table}\t{keys[owner]}\t" for owner in owners[starts].tolist()]
+    lines = np.array(sorted(range(len(openings)), key=openings.__getitem__), np.intp)
+    sizes = np.diff(starts, append=len(owners))[lines]
+    _, rows = spread(starts[lines], sizes)
+    chosen, numbers = kinds(counts)
+    # Each entry is three pieces: a tab or the opening of its line, its label, and its count.
+    pieces = np.full((len(rows), 3), "\t", object)
+    pieces[sizes.cumsum() - sizes, 0] = np.array(openings, object)[lines]
+    pieces[:, 1] = texts[order][cells[rows] % width]
+    pieces[:, 2] = np.array([f"\t{n}" for n in counts[chosen].tolist()], object)[numbers[rows]]
+    return "".join(pieces.ravel().tolist())[1:]
 
 
-def _lines(context: Context, seen: Aspects, labels: Column) -> Iterator[str]:
+def _table(context: Context, seen: Aspects, labels: Column, weights: Index | None = None) -> str:
     keys, places = keys_of(seen.key(context))
     filled = labels.codes > 0
     # What an annotator has not filled in yet says nothing.
@@ -81,10 +97,11 @@ def _lines(context: Context, seen: Aspects, labels: Column) -> Iterator[str]:
         filled &= seen[name].codes > 0
     if "pattern" in (context.label, *context.key):
         filled &= seen["lemma"].codes > 0
-    return table_lines(context.name, keys, places[filled], labels.take(filled))
+    weights = None if weights is None else weights[filled]
+    return table_text(context.name, keys, places[filled], labels.take(filled), weights)
 
 
-def _links(words: Words, nodes: Index) -> Iterator[str]:
+def _links(words: Words, nodes: Index) -> str:
     nodes = nodes[(words.heads[nodes] >= 0) & (words.deprel.codes[nodes] > 0)]
     nodes = nodes[words.fingerprints[words.sentence[nodes]] % _step(nodes) == 0]
     rows, others = nearby(words, nodes)
@@ -92,7 +109,7 @@ def _links(words: Words, nodes: Index) -> Iterator[str]:
         heads=others, deprel=Column.constant(UNLINKED, len(rows))
     )
     seen = Aspects(words, Readings.joined([Readings.of(words, nodes), unlinked]))
-    return _lines(LINK, seen, seen["deprel"])
+    return _table(LINK, seen, seen["deprel"])
 
 
 def _step(nodes: Index) -> np.uint64:
@@ -110,11 +127,11 @@ def nearby(words: Words, nodes: Index) -> tuple[Index, Index]:
     return rows[kept], others[kept]
 
 
-def _siblings(words: Words, nodes: Index) -> Iterator[str]:
+def _siblings(words: Words, nodes: Index) -> str:
     chosen, places = kinds(words.heads[nodes], words.deprel.codes[nodes])
     several = Column((np.bincount(places) > 1) + np.intp(1), [None, "one", "more"])
     labels = words.deprel.filled("_").take(nodes[chosen])
-    return table_lines(SIBLINGS, [label or "" for label in labels.values], labels.codes, several)
+    return table_text(SIBLINGS, [label or "" for label in labels.values], labels.codes, several)
 
 
 def _steady(types: Aspects) -> Iterator[str]:

@@ -60,7 +60,7 @@ class Workspace:
         self.named_rules = tuple(os.fspath(name) for name in rules)
         self._config, self._lang = config, lang
         self.only, self.remark, self.progress = tuple(only), remark, progress
-        self._may_learn, self._processes = may_learn, processes
+        self._may_learn, self.processes = may_learn, processes
         # The files that are left out as copies, and those of them that a UD repository builds.
         self.copies: list[Source] = []
         self.built: list[Source] = []
@@ -151,7 +151,7 @@ class Workspace:
             config=self.config,
             language=self.lang,
             levels=self.project.levels if levels is None else levels,
-            processes=self._processes,
+            processes=self.processes,
         )
 
     def is_chosen(self, finding: Finding) -> bool:

@@ -99,8 +99,9 @@ def learn_alike(workspace: Workspace, book: Rulebook, sources: list[Source]) -> 
 
 
 def _learn(workspace: Workspace, sources: list[Source], settings: Settings) -> LearningResult:
-    with workspace.progress("Learning", in_order(sources)) as progress, progress.ticking():
-        return learner.learn(progress.sources, settings)
+    with workspace.progress("Learning", in_order(sources)) as progress:
+        settings = settings._replace(processes=workspace.processes)
+        return learner.learn(progress.sources, settings, progress.tick)
 
 
 def _recipes_in_use(workspace: Workspace) -> Iterator[tuple[Path, Recipe]]:

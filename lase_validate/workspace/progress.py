@@ -1,7 +1,6 @@
 """How a workspace lets its caller follow a long read."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Self, TypeVar
 
 from grewrules.files import Source
@@ -24,9 +23,8 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         pass
 
-    def ticking(self) -> AbstractContextManager[None]:
-        """For work that goes on long after the reading. It must start no process."""
-        return nullcontext()
+    def tick(self) -> None:
+        """For work that goes on long after the reading."""
 
     def making_way_for(self, results: Iterable[T]) -> Iterator[T]:
         """The same results, which the caller may be about to show."""

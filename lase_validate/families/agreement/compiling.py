@@ -11,11 +11,12 @@ from lase_validate.families.agreement.pairs import SIDES, Pairs
 from lase_validate.induction.compiling import Draft, LearnedRule, compiled
 from lase_validate.induction.conditions import all_hold
 from lase_validate.induction.examples import changing
+from lase_validate.induction.settings import Settings
 from lase_validate.rulebooks.facts import Facts
 from lase_validate.weighing.tags import compatible
 
 
-def rule_of(study: Study) -> LearnedRule:
+def rule_of(study: Study, settings: Settings) -> LearnedRule:
     inside = all_hold(study.scope, study.pairs)
     pairs, construction = study.pairs.take(inside), study.pairs.construction
     first, second = (
@@ -58,7 +59,7 @@ def rule_of(study: Study) -> LearnedRule:
     verdicts = {verdict: rows[inside] for verdict, rows in study.verdicts.items()}
     doubted = (proposal for proposal in study.proposals if not proposal.believed)
     evident = (study.evident | study.flagged)[inside]
-    return compiled(draft, study.exceptions, doubted, verdicts, evident, lists)
+    return compiled(draft, study.exceptions, doubted, verdicts, evident, settings, ending=lists)
 
 
 def _spoilt(words: dict[str, Word], pairs: Pairs) -> Iterator[list[Word]]:

@@ -29,10 +29,8 @@ def _is_fixed_elsewhere(branch: Branch, pairs: Pairs) -> bool:
     """Whether a word of the same part of speech opens a fixed expression in other trees."""
     if not branch.conditions or branch.conditions[0].values != ("fixed",):
         return False
-    treebank = pairs.treebank
-    openers = treebank.heads[treebank.relation.test("fixed".__eq__)]
-    counts = pairs.of(branch.conditions[0].node, "upos").counts()
-    return counts.most_common(1)[0][0] in treebank.upos.take(openers).counts()
+    [(upos, _)] = pairs.counts(branch.conditions[0].node, "upos").most_common(1)
+    return (upos, "fixed") in pairs.treebank.classes_above
 
 
 def _marked_words(pairs: Pairs) -> Iterator[Branch]:

@@ -28,7 +28,7 @@ def learn_agreement(treebank: Treebank, settings: Settings) -> Learned:
         if not found.obstacle and not all(believes(*proposal) for proposal in found.clashes):
             studies[number] = study(pairs, pool, settings, believes)
     required = sorted((s for s in studies if not s.obstacle), key=lambda s: s.pairs.rule_name)
-    rules = list(map(rule_of, required))
+    rules = [rule_of(found, settings) for found in required]
     for found in required:
         if (found.pairs.construction.kind, base_name(found.pairs.feature)) == (SUBJECT, "Number"):
             rules += coordination_rules(found, settings)

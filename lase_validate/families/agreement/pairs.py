@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from grewrules import Request
-from grewrules.columns import Column, Index, Mask, where
-from grewrules.names import conllu_name, is_name
+from grewrules.columns import Column, Index, Mask
+from grewrules.names import conllu_name
 from lase_validate.families.agreement.constructions import MODIFIER, Construction, is_governing
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.conditions import IS, LACKS, MARKED, ROLE, Condition
@@ -134,8 +134,8 @@ def comparable_pairs(everyone: Pairs, wanted: Collection[str] = ()) -> Iterator[
     on_dependents, on_heads = (
         [
             name
-            for name in everyone.treebank.names_on(everyone.nodes[side])
-            if is_name(name) and name in everyone.treebank.features
+            for name in everyone.names_on(side)
+            if name in everyone.treebank.features
             if not wanted or conllu_name(name) in wanted
         ]
         for side in SIDES
@@ -146,6 +146,6 @@ def comparable_pairs(everyone: Pairs, wanted: Collection[str] = ()) -> Iterator[
             if feature == base_name(second) and feature in (
                 everyone.construction.features or [feature]
             ):
-                pairs = everyone.comparing((first, second))
-                if len(rows := where((pairs.values[0].codes > 0) & (pairs.values[1].codes > 0))):
-                    yield pairs.take(rows)
+                has_both = everyone.has("D", first) & everyone.has("H", second)
+                if has_both.any():
+                    yield everyone.take(has_both).comparing((first, second))

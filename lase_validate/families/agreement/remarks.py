@@ -52,8 +52,7 @@ def missing_rules(
 
 def _not_compared(pairs: Pairs, feature: str) -> str:
     for side in SIDES:
-        names = pairs.treebank.names_on(pairs.nodes[side])
-        if feature not in map(base_name, names):
+        if feature not in map(base_name, pairs.names_on(side)):
             return f"no {pairs.roles[side]} has {feature}"
     return f"no pair has {feature} on both words"
 

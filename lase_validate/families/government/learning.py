@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from grewrules.columns import where
 from grewrules.names import conllu_name, label_list, main_relation, value_list
 from lase_validate.families.government import GOVERNOR, MARKER, ROLE, Government
 from lase_validate.induction.cases import Cases
@@ -85,7 +86,7 @@ def _by_role(edges: Cases, name: str) -> Iterator[tuple[_Decider, Choice]]:
         label = choice.decider
         if main_relation(label) not in _ROLES:
             continue
-        cases = edges.take(edges.of("W", "deprel").test(label.__eq__))
+        cases = edges.having("W", "deprel", [label])
         clauses, subject = f"H -[{label_list([label])}]-> W", f"A word attached as {label}"
         setting = "is attached as {W.deprel}"
         yield (
@@ -97,7 +98,7 @@ def _by_role(edges: Cases, name: str) -> Iterator[tuple[_Decider, Choice]]:
 def _by_marker(treebank: Treebank, name: str) -> Iterator[tuple[_Decider, Choice]]:
     column, nodes = treebank.field(name), treebank.attached
     nodes = nodes[column.codes[treebank.heads[nodes]] > 0]
-    having = column.codes > 0
+    having = where(column.codes > 0)
     usual = shares_by(treebank.upos.take(having), column.take(having))
     for relation, role in _MARKERS.items():
         markers = nodes[treebank.relation.take(nodes).test(relation.__eq__)]
@@ -113,17 +114,17 @@ def _by_marker(treebank: Treebank, name: str) -> Iterator[tuple[_Decider, Choice
                 f"A word with the {role} {listed(words, 'or')}",
                 f"has the {role} '{{P.form}}'",
                 "P",
-                marked.take(lemmas.test(words.__contains__)),
+                marked.having("P", "lemma", words),
             )
             yield decider, choice
 
 
 def _by_head(edges: Cases, name: str) -> Iterator[tuple[_Decider, Choice]]:
     """Only heads that differ from the usual ones of a relation, such as SUD's adpositions."""
-    edges = edges.take(edges.of("W", "relation").test(_COMPLEMENTS.__contains__))
+    edges = edges.having("W", "relation", _COMPLEMENTS)
     usual = shares_by(edges.of("W", "deprel"), edges.of("W", name))
     for label in sorted(edges.of("W", "deprel").counts()):
-        own = edges.take(edges.of("W", "deprel").test(label.__eq__))
+        own = edges.having("W", "deprel", [label])
         lemmas, classes = own.of("H", "lemma"), own.of("W", "deprel").codes
         for choice, words in _gathered(choices(lemmas, own.of("W", name), classes, usual)):
             decider = _Decider(
@@ -133,7 +134,7 @@ def _by_head(edges: Cases, name: str) -> Iterator[tuple[_Decider, Choice]]:
                 f"A word attached as {label} to {listed(words, 'or')}",
                 "is attached as {W.deprel} to '{H.form}'",
                 "H",
-                own.take(lemmas.test(words.__contains__)),
+                own.having("H", "lemma", words),
             )
             yield decider, choice
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lase_validate.families.lexicon import LEMMA_BY, TAGS_BY, Lexical
-from lase_validate.families.lexicon.examples import spoiler, telling_words
+from lase_validate.families.lexicon.examples import Examples
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.compiling import Draft, LearnedRule, compiled, verdicts_on
 from lase_validate.induction.conditions import GOVERNS, MARKED, Condition
@@ -36,32 +36,28 @@ def lexicon_rules(treebank: Treebank, settings: Settings) -> Iterator[LearnedRul
     if "goeswith" in treebank.relation.values:
         split = Condition(GOVERNS, "W", "relation", ("goeswith",))
         exceptions.append(Branch((split,), reason="the word is written in several parts"))
+    filled = {"": words} | {
+        column: words.take(words.column(column.upper()).codes[treebank.annotated] > 0)
+        for column in ("lemma", "xpos")
+    }
+    examples = Examples(treebank)
     for variety in (*TAGS_BY, *LEMMA_BY):
         needed = [column for column in ("lemma", "xpos") if column in variety]
-        cases = words
-        for column in needed:
-            cases = cases.take(getattr(treebank, column).codes[cases.nodes["W"]] > 0)
-        if len(cases) >= _LEAST_WORDS:
-            request = f"pattern {{ W [{', '.join(['upos', *needed])}] }}"
-            field, _, clue = variety.partition("-by-")
-            message = (
-                f"the {clue.replace('xpos', 'XPOS')} of '{{W.form}}' speaks against its {field}"
-            )
-            facts = Facts(Lexical.kind, variety, "", ("W",), (), following=request)
-            nothing = np.zeros(len(cases), bool)
-            draft = Draft(
-                variety,
-                _DESCRIPTIONS[variety],
-                message,
-                request,
-                facts,
-                cases,
-                nothing,
-                spoiler(treebank, variety),
-            )
-            covered = verdicts_on(variety, cases, request, settings.verdicts)
-            rule, shown = (
-                compiled(draft, exceptions, (), covered, nothing),
-                telling_words(cases, variety),
-            )
-            yield rule._replace(cases=shown, broken=nothing[: len(shown)])
+        if len(cases := filled["".join(needed)]) < _LEAST_WORDS:
+            continue
+        request = f"pattern {{ W [{', '.join(['upos', *needed])}] }}"
+        field, _, clue = variety.partition("-by-")
+        nothing = np.zeros(len(cases), bool)
+        draft = Draft(
+            variety,
+            _DESCRIPTIONS[variety],
+            f"the {clue.replace('xpos', 'XPOS')} of '{{W.form}}' speaks against its {field}",
+            request,
+            Facts(Lexical.kind, variety, "", ("W",), (), following=request),
+            cases,
+            nothing,
+            examples.spoiler(field, clue),
+        )
+        covered = verdicts_on(variety, cases, request, settings.verdicts)
+        shown = examples.telling_words(cases, clue)
+        yield compiled(draft, exceptions, (), covered, nothing, settings, shown=shown)

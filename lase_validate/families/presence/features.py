@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from grewrules.columns import Index, Mask, kinds, where
+from grewrules.columns import Index, where
 from grewrules.names import conllu_name
 from lase_validate.families.presence import MISSING, SPARE, Presence
 from lase_validate.induction.cases import Cases
@@ -49,29 +48,30 @@ class _Usage(NamedTuple):
 
 
 def feature_rules(treebank: Treebank, settings: Settings) -> Iterator[LearnedRule]:
-    nodes = treebank.with_features
-    tags = treebank.upos.take(nodes)
+    everyone = Cases(treebank, {"W": treebank.with_features}, {"W": "word"})
     classes = {
-        upos: Cases(treebank, {"W": nodes[tags.codes == code]}, {"W": word_class(upos)})
-        for upos, code in sorted((upos, code) for code, upos in enumerate(tags.values) if upos)
+        upos: Cases(treebank, everyone.having("W", "upos", [upos]).nodes, {"W": word_class(upos)})
+        for upos, count in sorted(everyone.counts("W", "upos").items())
+        if count >= _STANDARD.cases
     }
-    classes = {upos: cases for upos, cases in classes.items() if len(cases) >= _STANDARD.cases}
-    everyone = Cases(treebank, {"W": nodes}, {"W": "word"})
     for name in filter(settings.wants, treebank.features):
-        usage = _Usage(name, everyone.of("W", name).counts(), len(everyone))
-        has = {upos: cases.of("W", name).codes > 0 for upos, cases in classes.items()}
-        drafts = [
-            _of_class(classes[upos], upos, usage, MISSING) for upos in classes if has[upos].any()
-        ]
-        if name not in _ANYWHERE and any(found.mean() >= _AT_HOME for found in has.values()):
-            homes = [upos for upos, found in has.items() if found.sum() > _FOREIGN * len(found) + 2]
-            drafts += (_of_class(classes[upos], upos, usage, SPARE) for upos in homes)
-            if others := tuple(upos for upos in classes if upos not in homes):
-                drafts.append(_draft(everyone, (_class(others),), usage, SPARE, ""))
-        for draft, chance in filter(None, drafts):
+        for draft, chance in filter(None, _drafts(everyone, classes, name)):
             questions = questions_about(draft.cases, "W")
             if rule := studied(draft, chance, questions, _STANDARD, settings):
                 yield rule
+
+
+def _drafts(
+    everyone: Cases, classes: dict[str, Cases], name: str
+) -> Iterator[tuple[Draft, float] | None]:
+    usage = _Usage(name, everyone.counts("W", name), len(everyone))
+    having = {upos: cases.counts("W", name).total() for upos, cases in classes.items()}
+    yield from (_of_class(classes[upos], upos, usage, MISSING) for upos in classes if having[upos])
+    if name not in _ANYWHERE and any(having[u] / len(classes[u]) >= _AT_HOME for u in classes):
+        homes = [upos for upos in classes if having[upos] > _FOREIGN * len(classes[upos]) + 2]
+        yield from (_of_class(classes[upos], upos, usage, SPARE) for upos in homes)
+        if others := tuple(upos for upos in classes if upos not in homes):
+            yield _draft(everyone, (_class(others),), usage, SPARE, "")
 
 
 def _class(tags: tuple[str, ...]) -> Condition:
@@ -79,38 +79,36 @@ def _class(tags: tuple[str, ...]) -> Condition:
 
 
 def _of_class(cases: Cases, upos: str, usage: _Usage, variety: str) -> tuple[Draft, float] | None:
-    keeps = (cases.of("W", usage.name).codes > 0) == (variety == MISSING)
+    having = cases.counts("W", usage.name).total()
+    keeping = having if variety == MISSING else len(cases) - having
+    share = keeping / len(cases)
     scope: tuple[Condition, ...] = (_class((upos,)),)
-    if keeps.sum() < _STANDARD.cases or (variety == SPARE and keeps.mean() > 1 - _AT_HOME):
+    if keeping < _STANDARD.cases or (variety == SPARE and share > 1 - _AT_HOME):
         return None
-    if keeps.mean() < _WHOLE_CLASS:
-        if part := _best_part(cases, keeps, usage.name):
+    if share < _WHOLE_CLASS:
+        if part := _best_part(cases, usage.name, variety, keeping):
             scope += (part,)
-        elif keeps.mean() < _BY_EXCEPTIONS:
+        elif share < _BY_EXCEPTIONS:
             return None
     return _draft(cases, scope, usage, variety, upos)
 
 
-def _best_part(cases: Cases, keeps: Mask, name: str) -> Condition | None:
+def _best_part(cases: Cases, name: str, variety: str, keeping: int) -> Condition | None:
     """The answers to one question that pick out most of the words that keep the rule."""
-    features = (n for n in cases.treebank.names_on(cases.nodes["W"]) if n != name)
-    questions = [Condition(IS, "W", n) for n in features if n in cases.treebank.features]
-    best, most = None, _BY_EXCEPTIONS * keeps.sum()
-    chosen, places = kinds(cases.tags("W"))
-    tags = cases.tags("W")[chosen]
-    by_tags: list[NDArray[Any] | None] = [np.bincount(places), np.bincount(places, keeps)]
+    features = (n for n in cases.names_on("W") if n != name and n in cases.treebank.features)
+    questions = [Condition(IS, "W", n) for n in features]
+    best, most = None, _BY_EXCEPTIONS * keeping
     for question in [*questions, Condition(ROLE, "W"), Condition(IS, "W", "lemma")]:
-        if question.features:
-            column, weights = cases.column(question.name).take(tags), by_tags
-        else:
-            column, weights = cases.of("W", question.name or "deprel"), [None, keeps]
+        some, sizes = cases.distinct("W", question.field)
+        column, keeps = some.of("W", question.field), some.has("W", name)
+        weights = sizes, sizes * (keeps == (variety == MISSING))
         totals, kept = (np.bincount(column.codes, w, len(column.values)) for w in weights)
         codes = where((kept >= _LEAST_IN_PART) & (kept >= _PART * totals))
         codes = _commonest(codes[codes > 0], kept)
-        worth = kept[codes].sum() - 4 * (totals - kept)[codes].sum()
+        worth = kept[codes].sum() - 4 * (totals[codes] - kept[codes]).sum()
         # A subclass says more than another feature, and that more than a list of lemmas.
         worth *= 1 if question.name in _SUBCLASSES else 0.9 if question.features else 0.6
-        if worth > most and (totals.sum() - totals[codes].sum()) >= 0.7 * (~keeps).sum():
+        if worth > most and len(cases) - totals[codes].sum() >= 0.7 * (len(cases) - keeping):
             values = sorted(column.values[code] or "" for code in codes)
             best, most = question._replace(values=tuple(values)), worth
             if question.features and len(codes) > 1 and kept[1:].sum() >= _PART * totals[1:].sum():
@@ -127,8 +125,7 @@ def _draft(
 ) -> tuple[Draft, float]:
     name, feature, is_missing = usage.name, conllu_name(usage.name), variety == MISSING
     cases = cases.take(all_hold(scope, cases))
-    column = cases.of("W", name)
-    counts = column.counts() if is_missing else usage.counts
+    counts = cases.counts("W", name) if is_missing else usage.counts
     common = sorted(counts, key=lambda value: (-counts[value], value))[:_MOST_OFFERED]
     common = [v for v in common if counts[v] >= _COMMON_VALUE * counts.total()] or common
     which = "".join(f" if {condition.phrase(cases, 'it')}" for condition in scope[1:])
@@ -153,7 +150,7 @@ def _draft(
             following=has if is_missing else lacks,
         ),
         cases,
-        (column.codes > 0) != is_missing,
+        cases.has("W", name) != is_missing,
         changing("W", name, [ABSENT] if is_missing else common),
     )
     share = usage.counts.total() / usage.words

@@ -29,11 +29,10 @@ _STANDARD = Standard(cases=10, rate=0.93)
 
 
 def value_rules(treebank: Treebank, settings: Settings) -> Iterator[LearnedRule]:
-    nodes = treebank.with_features
     for upos in _OPEN_CLASSES:
-        own = nodes[treebank.upos.take(nodes).test(upos.__eq__)]
-        cases = Cases(treebank, {"W": own}, {"W": word_class(upos)})
-        names = [n for n in treebank.names_on(own) if n in treebank.features and settings.wants(n)]
+        cases = Cases(treebank, {"W": treebank.with_features}, {"W": word_class(upos)})
+        cases = cases.having("W", "upos", [upos])
+        names = [n for n in cases.names_on("W") if n in treebank.features and settings.wants(n)]
         drafts = [found for pair in combinations(names, 2) for found in _apart(cases, upos, pair)]
         for name in filter(names.__contains__, _OF_THE_PHRASE.get(upos, ())):
             drafts += _by_dependent(cases, upos, name)
@@ -48,13 +47,14 @@ def value_rules(treebank: Treebank, settings: Settings) -> Iterator[LearnedRule]
 def _apart(cases: Cases, upos: str, names: tuple[str, str]) -> Iterator[tuple[Draft, float]]:
     """The feature with fewer values is the one that the other decides."""
     by, name = sorted(names, key=lambda name: -len(cases.column(name).values))
-    deciders, values = cases.of("W", by), cases.of("W", name)
-    seen = counts_of(deciders, values)
+    some, sizes = cases.distinct("W")
+    seen = counts_of(some.of("W", by), some.of("W", name), sizes)
     seen[0] = seen[:, 0] = 0
     expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / max(seen.sum(), 1)
     never = (expected >= _LEAST_EXPECTED) & (seen <= _HARDLY_ANY * expected)
     if expected[never].sum() <= _LEAST_SHARE * seen.sum():
         return
+    deciders, values = cases.of("W", by), cases.of("W", name)
     barred = {
         decider: sorted(values.values[code] or "" for code in never[row].nonzero()[0])
         for row, decider in enumerate(deciders.values)
@@ -98,7 +98,7 @@ def _by_dependent(cases: Cases, upos: str, name: str) -> Iterator[tuple[Draft, f
     for label, wanted, chance in choices(labels, values, tags.codes, shares_by(tags, values)):
         if len(wanted) > 1 or wanted == (ABSENT,):
             continue
-        own, value = edges.take(labels.test(label.__eq__)), f"{feature}={wanted[0]}"
+        own, value = edges.having("D", "deprel", [label]), f"{feature}={wanted[0]}"
         opening = f"pattern {{ W -[{label_list([label])}]-> D; W [upos={upos}]; "
         draft = Draft(
             rule_name(name, "with", label),

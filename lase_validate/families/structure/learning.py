@@ -11,9 +11,9 @@ from grewrules.names import label_list, main_relation
 from lase_validate.families.structure import HEAD, LACKING, SECOND, SIDE, SPARE, WORD, Structure
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.choices import node_with, node_without
-from lase_validate.induction.compiling import Draft, LearnedRule, Spoiler, rule_name
+from lase_validate.induction.compiling import Draft, LearnedRule, rule_name
 from lase_validate.induction.conditions import ROLE, Condition, questions_about
-from lase_validate.induction.examples import changing
+from lase_validate.induction.examples import Spoiler, changing
 from lase_validate.induction.settings import Settings
 from lase_validate.induction.studying import Standard, studied
 from lase_validate.induction.treebank import Treebank
@@ -60,11 +60,10 @@ def structure_rules(treebank: Treebank, settings: Settings) -> Iterator[LearnedR
         return
     nodes = treebank.attached
     edges = Cases(treebank, {"D": nodes, "H": treebank.heads[nodes]}, {"D": "word", "H": "head"})
-    labels = edges.of("D", "deprel")
     usual = {node: edges.of(node, "upos").counts() for node in edges.nodes}
     relations = [
-        _Relation(label, edges.take(labels.codes == labels.code_of[label]))
-        for label, count in sorted(labels.counts().items())
+        _Relation(label, edges.having("D", "deprel", [label]))
+        for label, count in sorted(edges.of("D", "deprel").counts().items())
         if count >= _STANDARD.cases and main_relation(label) not in _LOOSE
     ]
 
@@ -177,7 +176,7 @@ def _doubled(words: dict[str, Word]) -> list[list[Word]]:
 def _below(edges: Cases, relations: list[_Relation], child: str) -> Iterator[tuple[Draft, float]]:
     """The relations whose words nearly always have such a dependent, and those that hardly do."""
     treebank = edges.treebank
-    children = edges.nodes["D"][edges.of("D", "relation").test(child.__eq__)]
+    children = edges.having("D", "relation", [child]).nodes["D"]
     below: Index = np.arange(len(treebank))
     below[treebank.heads[children]] = children
     has = below != np.arange(len(treebank))
@@ -206,7 +205,7 @@ def _below(edges: Cases, relations: list[_Relation], child: str) -> Iterator[tup
             draft = relation.draft(LACKING, name, texts, requests, ~found, _without_child)
             yield draft._replace(cases=with_child(relation.edges)), float(chances.mean())
     if never:
-        cases = with_child(edges.take(edges.of("D", "deprel").test(never.__contains__)))
+        cases = with_child(edges.having("D", "deprel", never))
         opening = f"pattern {{ H -[{label_list(never)}]-> D"
         example = treebank.word(int(children[0]))._replace(form=child, lemma="_", xpos="_")
         draft = Draft(

@@ -14,7 +14,7 @@ def test_the_sample_is_spread_over_the_whole_treebank(lase, monkeypatch, capsys)
         trees[0]["nsubj"].form = f"mark{number}x"
         write(f"{number:02}.conllu", conllu(trees))
     assert main(["learn", ".", "-o", "rules.toml"]) == 0
-    assert "one part in 4" in capsys.readouterr().err
+    assert "from 31% of it" in capsys.readouterr().err
     with open("rules.words.tsv", encoding="utf-8") as statistics:
         words = statistics.read()
-    assert [number for number in range(16) if f"mark{number}x" in words] == [0, 4, 8, 12]
+    assert [number for number in range(16) if f"mark{number}x" in words] == [0, 4, 8, 10, 14]
