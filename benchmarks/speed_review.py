@@ -18,7 +18,7 @@ from speed_bench import LASE, Bench, against, show
 from speed_inputs import TREEBANKS, spoiled
 
 from lase_validate.checking.problems import problems_of
-from lase_validate.reports.problems import Grouping, likeness_of
+from lase_validate.reports.groups import Grouping, group_keys
 from lase_validate.workspace.core import Workspace
 
 SUREST, MOST_GROUPS = 1000, 400
@@ -42,14 +42,14 @@ def open_findings(treebank: Path, rules: Path) -> list:
 
 def count_groups(treebank: Path, rules: Path) -> None:
     problems = sorted(problems_of(open_findings(treebank, rules)), key=lambda p: -p.sureness)
-    likenesses, findings = [], 0
+    all_keys, findings = [], 0
     for problem in problems:
         if findings < SUREST:
-            likenesses.append(likeness_of(problem))
+            all_keys.append(group_keys(problem))
             findings += len(problem.findings)
-    groups = len(set(map(Grouping(likenesses).number, likenesses)))
+    groups = len(set(map(Grouping(all_keys).number, all_keys)))
     print(
-        f"The {findings:,} surest findings are {len(likenesses):,} places in {groups} groups",
+        f"The {findings:,} surest findings are {len(all_keys):,} places in {groups} groups",
         against(groups <= MOST_GROUPS, str(MOST_GROUPS)),
     )
 

@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from lase_validate.checking.summary import Summary
     from lase_validate.reports.fixes import describe_fix
     from lase_validate.workspace.core import Workspace
-    from lase_validate.workspace.planted import evaluate_planted
+    from lase_validate.workspace.measuring import evaluate_planted
 else:
     _OUTSIDE_API = {
         "Fix": "checking.findings",
         "describe_fix": "reports.fixes",
         "Workspace": "workspace.core",
-        "evaluate_planted": "workspace.planted",
+        "evaluate_planted": "workspace.measuring",
     }
 
     # The command line passes through this module, and must not pay for the API's imports.

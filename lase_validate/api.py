@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 from grewrules import InputError, Problem, UserError
 from grewrules.files import Sentences, Source, find_sources, read_blocks, source_of_sentences
-from grewrules.rulesets import LEVELS
-from lase_validate.checking.checker import OFF, Checker
+from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.summary import Summary
+from lase_validate.project import LEVEL_SETTINGS
 from lase_validate.rulebooks.loading import load_rulebooks
 from lase_validate.rulebooks.rulebook import Rulebook
 
@@ -60,7 +60,7 @@ class Validator:
         levels: Mapping[str, str] | None = None,
     ) -> None:
         for name, level in (levels or {}).items():
-            if level not in (*LEVELS, OFF):
+            if level not in LEVEL_SETTINGS:
                 raise UserError(f"the level of '{name}' is '{level}', not error, warning or off.")
         books = load_rulebooks(name for name in rules if not isinstance(name, LearnedRules))
         books += (learned.rulebook for learned in rules if isinstance(learned, LearnedRules))

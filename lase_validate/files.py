@@ -31,6 +31,10 @@ def portable_path(path: str | Path, start: str | Path = ".") -> str:
     return os.path.relpath(path, start).replace(os.sep, "/")
 
 
+def read_if_there(path: Path) -> bytes | None:
+    return path.read_bytes() if os.path.isfile(path) else None
+
+
 def stamp_of(path: str | Path) -> tuple[int, ...]:
     """Differs once the file has been written to, replaced or deleted."""
     try:

@@ -9,13 +9,11 @@ from typing import NamedTuple
 from grewrules import CONFIGS, UserError
 from grewrules.files import ENDINGS, TomlFile, read_text
 from lase_validate.files import portable_path, write_atomically
-from lase_validate.layout import CONFIGURATION as CONFIGURATION
-from lase_validate.layout import LEARNED_RULES, configuration_in
-from lase_validate.layout import OWN_FOLDER as OWN_FOLDER
+from lase_validate.layout import CONFIGURATION, LEARNED_RULES, OWN_FOLDER, configuration_in
 
 FORMAT = 1
+LEVEL_SETTINGS = ("error", "warning", "off")
 
-_LEVELS = ("error", "warning", "off")
 _GIT_ATTRIBUTES = """\
 # The ruleset holds a hash of the word statistics, so git must leave their line ends alone.
 *.tsv -text
@@ -107,7 +105,7 @@ def project_of_text(text: str, path: Path) -> Project:
         tuple(_ruleset(path.parent, name) for name in top.texts("rules")),
         top.choice("config", CONFIGS, "") or None,
         top.get("lang", str, "") or None,
-        {name: levels.choice(name, _LEVELS, "off") for name in levels.content},
+        {name: levels.choice(name, LEVEL_SETTINGS, "off") for name in levels.content},
         top.texts("exclude"),
         tuple(
             Retirement(t.need("rule", str), t.need("reason", str), t.get("when", str, ""))

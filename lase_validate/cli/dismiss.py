@@ -7,7 +7,7 @@ from lase_validate.cli import options
 from lase_validate.cli.status import PASSED
 from lase_validate.reports.terminal import printable
 from lase_validate.wording import counted, listed
-from lase_validate.workspace.dismissing import Outcome, dismiss, prune, withdraw
+from lase_validate.workspace.dismissing import Decided, dismiss, prune, withdraw
 from lase_validate.workspace.targets import Targets
 
 _MOST_LISTED = 5
@@ -53,7 +53,7 @@ def run(args: Namespace) -> int:
     return PASSED
 
 
-def _tell(verb: str, done: Outcome) -> None:
+def _tell(verb: str, done: Decided) -> None:
     for found in done.named:
         print(printable(f"{found.file}:{found.line}: {found.id} [{found.rule}] {found.message}"))
     where = f" in {listed(done.files)}" if 0 < len(done.files) <= _MOST_LISTED else ""

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from grewrules import UserError
 from lase_validate.cli import options
-from lase_validate.cli.unread import name_unread
+from lase_validate.cli.status import name_unread
 from lase_validate.evaluation.comparison import compare
 from lase_validate.evaluation.scores import held_out_census, scores_of
 from lase_validate.reports.figures import comparison_lines, planted_lines, score_lines
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
 
 
 def _planted(args: Namespace) -> int:
-    from lase_validate.workspace.planted import evaluate_planted
+    from lase_validate.workspace.measuring import evaluate_planted
 
     if args.labels:
         raise UserError("--labels is for HRM, so it cannot go with --planted.")

@@ -10,8 +10,7 @@ from pathlib import Path
 from grewrules import InputError, LimitError, Problem, UserError
 from grewrules.files import Source, find_sources
 from lase_validate.cli import options
-from lase_validate.cli.status import remark
-from lase_validate.cli.unread import name_unread
+from lase_validate.cli.status import name_unread, remark
 from lase_validate.evaluation.grammar import Grammar, grammar_of
 from lase_validate.induction.settings import METHODS, Settings
 from lase_validate.reports.pages.explorer import PAGES, explorer_pages

@@ -11,7 +11,8 @@ from grewrules import CONFIGS, Config, InputError, Problem, Request, RequestErro
 from grewrules.files import TextBlock, read_blocks, read_text
 from grewrules.tools import absences, first_looks, json_matches, slips
 from lase_validate.cli.status import FAILED, PASSED, remark
-from lase_validate.project import CONFIGURATION, find_project
+from lase_validate.layout import CONFIGURATION
+from lase_validate.project import find_project
 from lase_validate.reports.matches import write_matches
 from lase_validate.schemes import ANY_SCHEME
 from lase_validate.wording import counted

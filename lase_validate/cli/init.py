@@ -5,7 +5,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from grewrules import CONFIGS, UserError
 from lase_validate.cli import options
-from lase_validate.cli.status import PASSED, remark
+from lase_validate.cli.status import PASSED, name_unread, remark
 from lase_validate.workspace.setup import Setup
 
 _MOST_PARAGRAPHS = 3
@@ -40,6 +40,7 @@ def run(args: Namespace) -> int:
         setup.require_repository()
     setup.start()
     sys.stdout.flush()
+    name_unread(setup.unread)
     for text in setup.remarks:
         remark(f"\n{_opening(text)}")
     if not setup.top:

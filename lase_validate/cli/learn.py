@@ -7,8 +7,7 @@ from typing import Any
 
 from grewrules import CONFIGS
 from lase_validate.cli import options
-from lase_validate.cli.status import PASSED, remark
-from lase_validate.cli.unread import name_unread
+from lase_validate.cli.status import PASSED, name_unread, remark
 from lase_validate.induction.settings import EXAMPLES, METHODS, THRESHOLDS
 from lase_validate.rulebooks.recipes import Recipe
 from lase_validate.rulebooks.statistics import statistics_path

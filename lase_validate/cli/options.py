@@ -9,7 +9,7 @@ from lase_validate.checking.findings import Finding
 from lase_validate.checking.summary import Summary
 from lase_validate.cli.progress import TerminalProgress
 from lase_validate.cli.status import FAILED, PASSED, remark
-from lase_validate.project import CONFIGURATION
+from lase_validate.layout import CONFIGURATION
 from lase_validate.reports.report import FORMATS, Report, write_report
 from lase_validate.reports.summary import summary_lines
 from lase_validate.workspace.core import Workspace

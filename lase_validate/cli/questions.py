@@ -12,7 +12,8 @@ from grewrules.files import COLUMNS
 from lase_validate.checking.problems import ReportedProblem
 from lase_validate.cli.status import remark
 from lase_validate.reports.decisions import describe_decision, outcome_line
-from lase_validate.reports.problems import fix_like, likeness_of
+from lase_validate.reports.groups import fix_like, group_keys
+from lase_validate.reports.phrases import chance
 from lase_validate.reports.terminal import paint_for, printable
 from lase_validate.reports.terminal_tree import tree_lines
 from lase_validate.reports.text import problem_lines, repeat_lines
@@ -53,7 +54,7 @@ class Questions:
         self._alike: dict[Hashable, dict[Sentence, None]] = defaultdict(dict)
         for sentence in self._sentences:
             for problem in self._problems_in(sentence).values():
-                self._alike[likeness_of(problem).word][sentence] = None
+                self._alike[group_keys(problem).word][sentence] = None
 
     def _problems_in(self, sentence: Sentence) -> dict[str, ReportedProblem]:
         return self._open.problems_in(self._open.key_of(sentence))
@@ -63,12 +64,12 @@ class Questions:
         return {key: problem for key, problem in problems if _name(problem) not in self._skipped}
 
     def _others_like(self, key: str) -> dict[str, ReportedProblem]:
-        likeness = likeness_of(self._open.problem(key)).word
+        word = group_keys(self._open.problem(key)).word
         return {
             other_key: other
-            for sentence in self._alike[likeness]
+            for sentence in self._alike[word]
             for other_key, other in self._waiting(sentence).items()
-            if other_key != key and likeness_of(other).word == likeness
+            if other_key != key and group_keys(other).word == word
         }
 
     def _ask(self, key: str) -> None:
@@ -99,7 +100,7 @@ class Questions:
         heading = f"Sentence {self._place + 1:,} of {len(self._sentences):,}: "
         heading += ", ".join(dict.fromkeys(finding.kind for finding in problem.findings))
         if problem.confidence is not None:
-            heading += f", {min(99, int(100 * problem.confidence))}% sure"
+            heading += f", {chance(problem.confidence)} sure"
         lines = ["", self._paint("faint", heading)]
         if problem.first.kind != "format":
             lines += tree_lines(problem.sentence, problem.words, problem.first.feature, self._paint)

@@ -22,7 +22,7 @@ from lase_validate.reports.terminal import printable
 from lase_validate.rulebooks.catalogue import catalogue
 from lase_validate.wording import counted, listed
 from lase_validate.workspace import rule_tests
-from lase_validate.workspace.exporting import Selection, export
+from lase_validate.workspace.exporting import RulesForGrew, export
 
 _MOST_NAMES = 12
 
@@ -164,7 +164,7 @@ def _retire(args: Namespace) -> int:
 def _export(args: Namespace) -> int:
     workspace = options.workspace_of(args)
     checker = workspace.checker
-    selection = Selection(checker, everything=args.all)
+    selection = RulesForGrew(checker, everything=args.all)
     modules = [name for name in export(selection.rulesets, args.output) if name.endswith(".json")]
     requests = counted(len(selection.rules), ".req file")
     print(printable(f"Wrote {listed([*modules, requests])} to {args.output}."))

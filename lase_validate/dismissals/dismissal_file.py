@@ -12,8 +12,8 @@ from unicodedata import normalize
 
 from grewrules import InputError, MistakesError
 from grewrules.files import BOM, did_you_mean, too_new
-from lase_validate.files import portable_path, write_atomically
-from lase_validate.project import OWN_FOLDER
+from lase_validate.files import portable_path, read_if_there, write_atomically
+from lase_validate.layout import OWN_FOLDER
 
 FORMAT = 2
 FILE_NAME = f"{OWN_FOLDER}/dismissed.jsonl"
@@ -60,10 +60,6 @@ class Entry(NamedTuple):
     @property
     def path(self) -> Path:
         return _path_from(self.home, self.dismissal.file)
-
-
-def read_if_there(path: Path) -> bytes | None:
-    return path.read_bytes() if os.path.isfile(path) else None
 
 
 def parse_dismissals(data: bytes, path: Path) -> list[Dismissal]:

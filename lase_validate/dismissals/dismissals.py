@@ -21,13 +21,12 @@ from lase_validate.dismissals.dismissal_file import (
     Dismissal,
     Entry,
     parse_dismissals,
-    read_if_there,
     update_file,
 )
 from lase_validate.dismissals.duplicate_sentences import text_of
 from lase_validate.dismissals.homes import home_for, homes_near
 from lase_validate.dismissals.matching import Matcher
-from lase_validate.files import locked, portable_path, stamp_of
+from lase_validate.files import locked, portable_path, read_if_there, stamp_of
 from lase_validate.history.places import file_holding
 
 

@@ -8,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from grewrules import UserError
-from lase_validate.files import write_atomically
+from lase_validate.files import read_if_there, write_atomically
 from lase_validate.history.git import local_file, repository_of, set_option
-from lase_validate.project import OWN_FOLDER, write_git_attributes
+from lase_validate.layout import OWN_FOLDER
+from lase_validate.project import write_git_attributes
 
 _NAME = "lase-dismissals"
 _ATTRIBUTE = f"**/{OWN_FOLDER}/dismissed.jsonl merge={_NAME}\n".encode()
@@ -36,7 +37,7 @@ def prepare_merges(home: Path) -> None:
         if top := repository_of(home):
             set_option(top, f"merge.{_NAME}.driver", _COMMAND)
             path = local_file(top, "info/attributes")
-            before = path.read_bytes() if path.exists() else b""
+            before = read_if_there(path) or b""
             if _ATTRIBUTE not in before:
                 write_atomically(path, _ATTRIBUTE + before)
 

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby, islice
 
 from lase_validate.editing.rewriting import Editor, Revision
@@ -22,7 +22,7 @@ def patch(editor: Editor, file: str, revisions: list[Revision]) -> Iterator[byte
     yield os.fsencode(f"--- {_spelled(f'a/{path}')}\n+++ {_spelled(f'b/{path}')}\n")
     with editor.sources[file].open() as old:
         pairs, line = zip(old, new, strict=True), 1
-        for first, last in _hunks(_changed_lines(revisions)):
+        for first, last in _hunks(sorted(n for each in revisions for n in each.changed_lines())):
             shown = list(islice(pairs, first - line, last + 1 - line))
             line = last + 1
             yield b"@@ -%d,%d +%d,%d @@\n" % (first, len(shown), first, len(shown))
@@ -33,15 +33,6 @@ def _spelled(path: str) -> str:
     """As git writes a name: quoted if need be, and ended by a tab if it holds a space."""
     escaped = re.sub(r'["\\\x00-\x1f]', lambda found: f"\\{ord(found[0]):03o}", path)
     return f'"{escaped}"' if escaped != path else path + "\t" * (" " in path)
-
-
-def _changed_lines(revisions: Iterable[Revision]) -> list[int]:
-    return sorted(
-        sentence.line + offset
-        for sentence, text in revisions
-        for offset, pair in enumerate(zip(sentence.text.split("\n"), text.split("\n"), strict=True))
-        if pair[0] != pair[1]
-    )
 
 
 def _hunks(lines: list[int]) -> list[tuple[int, int]]:

@@ -28,6 +28,11 @@ class Revision(NamedTuple):
     sentence: Sentence
     text: str
 
+    def changed_lines(self) -> dict[int, tuple[str, str]]:
+        """Each by its number, before and after, if every line has kept its place, as in a fix."""
+        pairs = zip(self.sentence.text.split("\n"), self.text.split("\n"), strict=True)
+        return {n: pair for n, pair in enumerate(pairs, self.sentence.line) if pair[0] != pair[1]}
+
 
 class Editor:
     """Reads files through `blocks`, and then writes to those that have not changed since."""

@@ -10,6 +10,7 @@ from pygls.workspace import PositionCodec
 from lase_validate.checking.problems import ReportedProblem
 from lase_validate.lsp.spans import Span, replacement, wrong_field
 from lase_validate.reports.fixes import describe_fix
+from lase_validate.reports.phrases import chance
 from lase_validate.reports.terminal import printable
 from lase_validate.workspace.buffers import Buffer, Place, changed_lines
 from lase_validate.workspace.current_rules import CurrentRules
@@ -136,5 +137,5 @@ def _explained(problem: ReportedProblem) -> list[str]:
     lines = [f"{f.level} [{f.rule}] {f.message}" for f in problem.findings]
     lines += dict.fromkeys(f"Why: {f.reason}" for f in problem.findings if f.reason)
     if problem.confidence is not None:
-        lines.append(f"The chance that this is an error is {min(problem.confidence, 0.99):.0%}.")
+        lines.append(f"The chance that this is an error is {chance(problem.confidence)}.")
     return lines + [f"Fix: {describe_fix(fix, problem.sentence)}" for fix in problem.fixes]

@@ -10,6 +10,11 @@ def standing(level: str, status: str) -> str:
     return level if status == "open" else f"{status} {level}"
 
 
+def chance(confidence: float) -> str:
+    """`97%`. It is rounded down, and never reads as certain."""
+    return f"{min(99, int(100 * confidence + 1e-9))}%"
+
+
 def best_fix(finding: Finding) -> str:
     return describe_fix(finding.fixes[0], finding.sentence) if finding.fixes else ""
 

@@ -13,8 +13,8 @@ from lase_validate.checking.findings import LEVELS, Finding
 from lase_validate.checking.problems import ReportedProblem, problems_of
 from lase_validate.reports.excerpts import WIDTH, marked_sentence, place_line, quoted
 from lase_validate.reports.fixes import describe_fix
+from lase_validate.reports.groups import groups_of
 from lase_validate.reports.phrases import standing
-from lase_validate.reports.problems import groups_of
 from lase_validate.reports.report import Report
 from lase_validate.reports.summary import summary_lines
 from lase_validate.reports.terminal import Paint, paint_for, plain, printable

@@ -5,17 +5,17 @@ from typing import Any, TypeAlias, TypeVar
 from grewrules import UserError
 from lase_validate.checking.problems import ReportedProblem
 from lase_validate.reports.decisions import describe_decision
+from lase_validate.reports.groups import fix_like
 from lase_validate.reports.pages.names import treebank_name
 from lase_validate.reports.pages.sentences import SentenceTable
-from lase_validate.reports.problems import fix_like
 from lase_validate.web.listing import Listing
 from lase_validate.web.views import decision_view, problem_view, rule_view, sentence_view
 from lase_validate.wording import counted, listed
 from lase_validate.workspace.cells import EDITABLE, Cell
 from lase_validate.workspace.completion import Completion
-from lase_validate.workspace.doubts import doubted
 from lase_validate.workspace.open_problems import StaleError
 from lase_validate.workspace.reviewing import Outcome, Review
+from lase_validate.workspace.verdicts import doubted
 
 T = TypeVar("T")
 Answer: TypeAlias = dict[str, Any]

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from lase_validate.checking.identity import forms_of
 from lase_validate.checking.problems import ReportedProblem
+from lase_validate.reports.groups import Grouping, GroupKeys, changes_of, group_keys
 from lase_validate.reports.pages.problem_data import outline
-from lase_validate.reports.problems import Grouping, Likeness, changes_of, likeness_of
 from lase_validate.workspace.reviewing import Review
 
 
@@ -21,12 +21,12 @@ class Listing:
     def __init__(self, review: Review) -> None:
         self._review, self._version = review, 1
         problems = review.open.problems
-        likenesses = list(map(likeness_of, problems.values()))
-        self._grouping = Grouping(likenesses)
+        all_keys = list(map(group_keys, problems.values()))
+        self._grouping = Grouping(all_keys)
         self._gone: dict[str, int] = {}
         self._listed = {
-            key: self._list(key, problem, likeness)
-            for (key, problem), likeness in zip(problems.items(), likenesses, strict=True)
+            key: self._list(key, problem, keys)
+            for (key, problem), keys in zip(problems.items(), all_keys, strict=True)
         }
 
     def since(self, version: int) -> dict[str, Any]:
@@ -47,15 +47,15 @@ class Listing:
             del listed[key]
         for key in new:
             self._gone.pop(key, None)
-            listed[key] = self._list(key, problems[key], likeness_of(problems[key]))
+            listed[key] = self._list(key, problems[key], group_keys(problems[key]))
 
-    def _list(self, key: str, problem: ReportedProblem, likeness: Likeness) -> _Listed:
+    def _list(self, key: str, problem: ReportedProblem, keys: GroupKeys) -> _Listed:
         sentence, fixes = problem.sentence, problem.fixes
         # In a group, it could undo a decision unseen.
         if takes_back := self._review.takes_back(problem):
-            likeness = Likeness(key, key)
+            keys = GroupKeys(key, key)
         changes = changes_of(fixes[0], sentence) if fixes else []
-        shown = outline(problem, self._grouping.number(likeness)) | {
+        shown = outline(problem, self._grouping.number(keys)) | {
             "key": key,
             "text": sentence.meta("text") or " ".join(forms_of(sentence)),
             "upos": problem.words[0].upos if problem.words else "",

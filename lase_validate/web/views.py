@@ -15,9 +15,9 @@ from lase_validate.reports.decisions import describe_decision
 from lase_validate.reports.pages.problem_data import details, outline, rule_note
 from lase_validate.reports.pages.sentences import SentenceTable
 from lase_validate.workspace.cells import EDITABLE
-from lase_validate.workspace.doubts import covered_by, doubts_of
 from lase_validate.workspace.open_problems import OpenProblems
 from lase_validate.workspace.reviewing import Decision
+from lase_validate.workspace.verdicts import covered_by, doubts_of
 
 _MOST_LINES = 200
 
@@ -91,11 +91,9 @@ def decision_view(decision: Decision) -> dict[str, Any]:
 
 def _changed_lines(decision: Decision) -> Iterator[tuple[str, str | None, str | None]]:
     """Each with its place, and its text before and after."""
-    for before, after, _ in decision.steps:
-        pairs = zip(before.text.split("\n"), after.text.split("\n"), strict=True)
-        for line, (old, new) in enumerate(pairs, before.line):
-            if old != new:
-                yield f"{before.file}:{line}", old, new
+    for step in decision.steps:
+        for line, (old, new) in step.changed_lines().items():
+            yield f"{step.before.file}:{line}", old, new
     for problem in decision.dismissed:
         yield f"{problem.first.file}:{problem.line}", None, problem.first.message
     if rewrite := decision.rewrite:

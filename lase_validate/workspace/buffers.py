@@ -14,6 +14,7 @@ from lase_validate.checking.edits import can_take, with_fix
 from lase_validate.checking.findings import Fix
 from lase_validate.checking.problems import ReportedProblem, problems_of
 from lase_validate.dismissals.dismissals import Dismissals
+from lase_validate.editing.rewriting import Revision
 from lase_validate.workspace.buffer_dismissals import KnownStatuses
 from lase_validate.workspace.current_rules import CurrentRules, Rules
 
@@ -174,8 +175,7 @@ class Buffer:
 def changed_lines(sentence: Sentence, fix: Fix) -> dict[int, tuple[str, str]]:
     """Each line that the fix changes, by its number from 1, before and after."""
     after = with_fix(sentence, fix) if can_take(sentence, fix) else sentence
-    pairs = zip(sentence.text.split("\n"), after.text.split("\n"), strict=True)
-    return {line: pair for line, pair in enumerate(pairs, sentence.line) if pair[0] != pair[1]}
+    return Revision(sentence, after.text).changed_lines()
 
 
 def _encoded(text: str) -> bytes:

@@ -28,7 +28,7 @@ def has_batch_name(path: str) -> bool:
 
 def is_our_output(source: Source) -> bool:
     """Whether `stale` or `--format conllu` wrote it, so that its trees are only copies."""
-    if not source.path or source.packed:
+    if not (source.path and os.path.isfile(source.path)) or source.packed:
         return False
     with suppress(UserError), source.open() as stream:
         opening = stream.read(_OPENING_BYTES)

@@ -15,8 +15,8 @@ from grewrules.files import Source, TextBlock, did_you_mean, read_blocks, source
 from lase_validate.checking.checker import KINDS, ActiveRule, Checker, is_among, names_rule
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.summary import Summary
-from lase_validate.dismissals.dismissal_file import read_if_there
 from lase_validate.dismissals.dismissals import Dismissals
+from lase_validate.files import read_if_there
 from lase_validate.project import find_project, is_under
 from lase_validate.rulebooks.loading import load_rulebooks, ruleset_paths
 from lase_validate.rulebooks.rulebook import Rulebook

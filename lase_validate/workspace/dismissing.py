@@ -16,7 +16,7 @@ from lase_validate.dismissals.dismissal_file import Entry
 from lase_validate.dismissals.dismissals import Dismissals
 from lase_validate.dismissals.unused import unused
 from lase_validate.files import portable_path
-from lase_validate.project import CONFIGURATION
+from lase_validate.layout import CONFIGURATION
 from lase_validate.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _MOST_LISTED = 5
 
 
-class Outcome(NamedTuple):
+class Decided(NamedTuple):
     """How many findings were decided, those of them that were named, and the files written."""
 
     number: int
@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
 
 def dismiss(
     workspace: Workspace, targets: Targets, reason: str, since: str | Sequence[str] = ()
-) -> Outcome:
+) -> Decided:
     """The open findings that are named or, if none is, every open error and warning."""
     dismissals, named = Dismissals([*workspace.sources, *workspace.built]), list[Finding]()
     number = unexplained = 0
@@ -56,16 +56,16 @@ def dismiss(
             named += [finding] * bool(targets)
     if unexplained:
         raise UserError(f"to dismiss {counted(unexplained, 'error')}, say why with --reason TEXT.")
-    return Outcome(number, named, dismissals.save())
+    return Decided(number, named, dismissals.save())
 
 
-def withdraw(workspace: Workspace, targets: Targets) -> Outcome:
+def withdraw(workspace: Workspace, targets: Targets) -> Decided:
     """Reopen the dismissed findings that are named or, if none is, all of them."""
     dismissals = Dismissals([*workspace.sources, *workspace.built])
     findings = list(_chosen(workspace, dismissals, targets, "dismissed", "is not dismissed"))
     for finding in findings:
         dismissals.withdraw(finding)
-    return Outcome(len(findings), findings if targets else [], dismissals.save())
+    return Decided(len(findings), findings if targets else [], dismissals.save())
 
 
 def prune(workspace: Workspace, only: Sequence[str] = ()) -> list[str]:

@@ -24,7 +24,7 @@ _WEIGHING = (
 _SAFE_BOUND = 0.99
 
 
-class Selection:
+class RulesForGrew:
     """The rules as Grew is to run them. Learned ones may need the word statistics, which it lacks.
 
     Of those that are left out, the `unweighed` would raise false alarms, and the `unwritten` have

@@ -15,9 +15,9 @@ from lase_validate.editing.rewriting import Revision
 from lase_validate.wording import counted
 from lase_validate.workspace.cells import Cell, fix_of
 from lase_validate.workspace.core import Workspace
-from lase_validate.workspace.doubts import give_verdict
 from lase_validate.workspace.open_problems import OpenProblems
 from lase_validate.workspace.rule_settings import Rewrite, set_level
+from lase_validate.workspace.verdicts import give_verdict
 
 # A file, a line, and a column or feature.
 _Site: TypeAlias = tuple[str, int, str]
@@ -29,6 +29,9 @@ class Step(NamedTuple):
     before: Sentence
     after: Sentence
     fixes: tuple[Fix, ...]
+
+    def changed_lines(self) -> dict[int, tuple[str, str]]:
+        return Revision(self.before, self.after.text).changed_lines()
 
 
 class Decision(NamedTuple):

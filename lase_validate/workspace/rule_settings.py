@@ -6,8 +6,9 @@ from typing import NamedTuple
 import tomlkit
 
 from grewrules import UserError
-from lase_validate.checking.checker import OFF, chosen_level
-from lase_validate.files import locked, write_atomically
+from lase_validate.checking.checker import chosen_level
+from lase_validate.files import locked, read_if_there, write_atomically
+from lase_validate.project import LEVEL_SETTINGS
 from lase_validate.workspace.core import Workspace
 from lase_validate.workspace.settings import editing
 
@@ -23,7 +24,7 @@ class Rewrite(NamedTuple):
     def take_back(self) -> list[str]:
         """Says why not, if someone else has changed the file since."""
         with locked(self.path):
-            if content_of(self.path) != self.after:
+            if read_if_there(self.path) != self.after:
                 return [f"{self.path} had been changed elsewhere since, and was left as it is."]
             if self.before is None:
                 self.path.unlink()
@@ -34,11 +35,11 @@ class Rewrite(NamedTuple):
 
 def set_level(workspace: Workspace, rule: str, level: str | None) -> Rewrite:
     """With no level, the rule's own line under `[levels]` goes."""
-    if rule not in workspace.checker.rules or level not in ("error", "warning", OFF, None):
+    if rule not in workspace.checker.rules or level not in (*LEVEL_SETTINGS, None):
         raise UserError(f"there is no rule '{rule}' to set to '{level}'.")
     kind, path = workspace.checker.rules[rule].kind, workspace.project.file or Path()
     with editing(workspace.project) as document:
-        before, levels = content_of(path), document.setdefault("levels", tomlkit.table())
+        before, levels = read_if_there(path), document.setdefault("levels", tomlkit.table())
         if level:
             levels[rule] = level
         elif rule not in levels:
@@ -49,7 +50,3 @@ def set_level(workspace: Workspace, rule: str, level: str | None) -> Rewrite:
             levels.update({rule: level} if level else {})
     title = f"Set {rule} to {level}" if level else f"Gave {rule} its default level"
     return Rewrite(title, path, before, path.read_bytes())
-
-
-def content_of(path: Path) -> bytes | None:
-    return path.read_bytes() if path.exists() else None

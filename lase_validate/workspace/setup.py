@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from grewrules import UserError
-from lase_validate.files import portable_path, write_atomically
+from grewrules import Problem, UserError
+from lase_validate.files import portable_path, read_if_there, write_atomically
 from lase_validate.history.git import are_hooks_shared, local_file, repository_of
 from lase_validate.layout import CONFIGURATION, NOT_TO_RELEASE, OWN_FOLDER, ud_repository_of
 from lase_validate.project import Project, write_git_attributes
@@ -24,7 +24,7 @@ class Setup:
     """Calls `say` with each thing that it has done, or that the user has still to do.
 
     `top` is that of the git repository. In one of UD's, nothing is added there unless asked for.
-    `remarks` are those on the rules that it has learned.
+    `remarks` are those on the rules that it has learned, and `unread` what it had to leave out.
     """
 
     def __init__(self, workspace: Workspace, say: Callable[[str], None]) -> None:
@@ -33,6 +33,7 @@ class Setup:
         home = Path(os.path.relpath(self._ud / NOT_TO_RELEASE)) if self._ud else Path()
         self._file = workspace.project.file or home / CONFIGURATION
         self.remarks: list[str] = []
+        self.unread: list[Problem] = []
         self.top = repository_of(self._file.parent)
 
     @property
@@ -42,7 +43,7 @@ class Setup:
     @property
     def has_hook(self) -> bool:
         files = self._top / scaffold.HOOK_FILE, local_file(self._top, "hooks") / "pre-commit"
-        return any(f.is_file() and re.search(rb"lase.validate", f.read_bytes()) for f in files)
+        return any(re.search(rb"lase.validate", read_if_there(file) or b"") for file in files)
 
     @property
     def has_workflow(self) -> bool:
@@ -91,7 +92,7 @@ class Setup:
         for path in (folder / name for name in scaffold.GIT_HOOKS):
             if self._write_new(path, scaffold.git_hook(self._folder())):
                 path.chmod(0o755)
-            elif not path.is_file() or self._command().encode() not in path.read_bytes():
+            elif self._command().encode() not in (read_if_there(path) or b""):
                 self._say(f"Add this line near its start:\n\n  {self._command()} || exit\n")
         self._say("Git does not share hooks: run 'lase-validate init --git-hook' in each clone.")
 
@@ -102,7 +103,7 @@ class Setup:
                 f"It takes lase-validate from {address.host}/{address.path}, where yours came "
                 "from. GitHub must be able to read that without a password."
             )
-        elif path.is_file() and scaffold.UNKNOWN_ACTION.encode() in path.read_bytes():
+        elif scaffold.UNKNOWN_ACTION.encode() in (read_if_there(path) or b""):
             self._say(
                 "It cannot run yet, because it is not known where GitHub can fetch lase-validate. "
                 "Push a clone of lase-validate to a public repository on GitHub. In the workflow, "
@@ -133,7 +134,7 @@ class Setup:
             )
         else:
             learned = learn_into(self._workspace, rules, Recipe())
-            self.remarks = learned.remarks
+            self.remarks, self.unread = learned.remarks, learned.problems
             size = counted(len(learned.rulebook.ruleset.rules), "rule")
             self._say(f"Wrote {rules.as_posix()} with {size}.")
 

@@ -11,7 +11,7 @@ from lase_validate.checking.findings import Finding
 from lase_validate.checking.summary import Summary
 from lase_validate.dismissals.dismissals import Dismissals
 from lase_validate.wording import counted
-from lase_validate.workspace.old_side import OldSide
+from lase_validate.workspace.old_version import OldVersion
 
 if TYPE_CHECKING:
     from lase_validate.workspace.core import Workspace
@@ -26,14 +26,16 @@ def findings_since(
     dismissals: Dismissals,
     notes: bool,
 ) -> Iterator[Finding]:
-    sides = [OldSide(workspace, revision, dismissals) for revision in revisions]
-    checker, first = workspace.checker, sides[0]
-    wanted = notes or dismissals.notes_needed(*filter(None, (side.dismissals for side in sides)))
+    versions = [OldVersion(workspace, revision, dismissals) for revision in revisions]
+    checker, first = workspace.checker, versions[0]
+    wanted = notes or dismissals.notes_needed(
+        *filter(None, (version.dismissals for version in versions))
+    )
 
     def marked(rules: Checker, blocks: Iterable[TextBlock], summary: Summary) -> Iterator[Finding]:
         findings = dismissals.mark(rules.check(blocks, summary, notes=wanted, only=workspace.only))
-        for side in sides:
-            findings = side.mark(findings, rules, notes=notes)
+        for version in versions:
+            findings = version.mark(findings, rules, notes=notes)
         return findings
 
     with workspace.progress("Checking", workspace.sources) as progress:
@@ -44,7 +46,7 @@ def findings_since(
             workspace.remark(f"Skipped {unchanged} unchanged since {revisions[0]}.")
         findings = marked(checker, blocks, summary)
         if earlier := first.checker():
-            from lase_validate.workspace.two_judges import with_earlier
+            from lase_validate.workspace.earlier_findings import with_earlier
 
             also = marked(earlier, first.added(), Summary())
             findings = with_earlier(workspace, findings, earlier, also, revisions[0])
@@ -55,18 +57,18 @@ def findings_since(
             yield finding
     judges = [earlier, checker] if earlier else [checker]
     yield from {
-        f.file: f for judge in judges for f in _unsuitable(workspace, judge, sides)
+        f.file: f for judge in judges for f in _unsuitable(workspace, judge, versions)
     }.values()
     for fault in faults:
         workspace.remark(fault)
 
 
 def _unsuitable(
-    workspace: Workspace, checker: Checker, sides: Sequence[OldSide]
+    workspace: Workspace, checker: Checker, versions: Sequence[OldVersion]
 ) -> Iterator[Finding]:
     """The files that the rules cannot check, if their new sentences have a part in that."""
     survey = checker.suitability.survey_of
-    added = [survey(side.added()) for side in sides]
+    added = [survey(version.added()) for version in versions]
     signs = set.intersection(*(set(part.signs()) for part in added))
     suspect = {file for file, _ in signs}
     whole = survey(read_blocks(s for s in workspace.sources if s.name in suspect))

@@ -5,18 +5,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from grewrules import UserError
 from grewrules.files import read_blocks
+from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.rechecking import Flagged, flagged_sentences
 from lase_validate.checking.summary import Summary
 from lase_validate.dismissals.dismissals import Dismissals
 from lase_validate.editing.rewriting import require_plain_files
+from lase_validate.history.earlier_rules import earlier_rules
 from lase_validate.stale.batches import batches_at, require_no_batches, write_batches
 from lase_validate.stale.marking import mark_stale
 from lase_validate.stale.merging import Merge, merge_batches
 from lase_validate.stale.rule_changes import RuleChange, rule_changes
 from lase_validate.workspace.core import Workspace
-from lase_validate.workspace.old_rules import old_checker
 
 
 class StaleTrees:
@@ -29,7 +31,7 @@ class StaleTrees:
         self.by_rule: Counter[str] = Counter()
         self.by_file: Counter[str] = Counter()
         self._workspace, self._batches = workspace, batches
-        self._earlier = old_checker(workspace, old)
+        self._earlier = _old_checker(workspace, old)
         self._kept: list[Flagged] = []
 
     def findings(self, summary: Summary, *, notes: bool = False) -> Iterator[Finding]:
@@ -63,7 +65,7 @@ def changes_of_rules(
     workspace: Workspace, old: Sequence[str], summary: Summary
 ) -> list[RuleChange]:
     dismissals = Dismissals(workspace.sources)
-    checker, earlier = workspace.checker, old_checker(workspace, old)
+    checker, earlier = workspace.checker, _old_checker(workspace, old)
     then = dismissals.mark(
         earlier.check(read_blocks(workspace.sources), notes=dismissals.notes_needed())
     )
@@ -71,3 +73,12 @@ def changes_of_rules(
     changes = rule_changes(earlier.rules, then, checker.rules, now)
     summary.require_sentences()
     return changes
+
+
+def _old_checker(workspace: Workspace, old: Sequence[str]) -> Checker:
+    if not old:
+        raise UserError("name the earlier rules with --old-rules: a ruleset or a git revision.")
+    rulebooks, levels, absent = earlier_rules(old, workspace.named_rules, workspace.project)
+    for name in absent:
+        workspace.remark(f"There is no {name} at {old[0]}, so all its rules count as new.")
+    return workspace.checker_with(rulebooks, levels)

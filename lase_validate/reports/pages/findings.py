@@ -8,6 +8,7 @@ from typing import TextIO
 
 from lase_validate.checking.findings import LEVELS, Finding
 from lase_validate.checking.problems import ReportedProblem, problems_of
+from lase_validate.reports.groups import groups_of
 from lase_validate.reports.pages.problem_data import (
     details,
     outline,
@@ -17,7 +18,6 @@ from lase_validate.reports.pages.problem_data import (
 )
 from lase_validate.reports.pages.rendering import render
 from lase_validate.reports.pages.sentences import SentenceTable
-from lase_validate.reports.problems import groups_of
 from lase_validate.reports.report import Report
 from lase_validate.reports.summary import summary_lines
 

@@ -3,7 +3,7 @@ from itertools import count
 from grewrules import Sentence
 from lase_validate.checking.findings import Finding, Fix
 from lase_validate.checking.problems import problems_of
-from lase_validate.reports.problems import Grouping, fix_like, groups_of, likeness_of
+from lase_validate.reports.groups import Grouping, fix_like, group_keys, groups_of
 
 from support import sentence
 
@@ -65,7 +65,7 @@ def test_a_report_groups_by_word_and_a_review_also_by_mistake():
     nouns = "mesa", "silla", "Mesa", "casa", "mesa"
     problems = list(problems_of([*map(wrong_noun, nouns), finding(phrase(), 3)]))
     assert list(map(len, groups_of(problems))) == [3, 1, 1, 1]
-    likenesses = list(map(likeness_of, problems))
+    likenesses = list(map(group_keys, problems))
     assert list(map(Grouping(likenesses).number, likenesses)) == [0, 1, 0, 1, 0, 2]
 
 
@@ -77,8 +77,8 @@ def test_a_fix_that_does_more_is_another_fix_unless_it_only_keeps_xpos_in_step()
         )
 
     plain, tagged, more = problems_of([wrong_noun(), also("XPOS", "NF"), also("Number", "Sing")])
-    assert likeness_of(plain) == likeness_of(tagged)
-    assert likeness_of(plain).mistake != likeness_of(more).mistake
+    assert group_keys(plain) == group_keys(tagged)
+    assert group_keys(plain).mistake != group_keys(more).mistake
     assert fix_like(more.fixes[0], more.sentence, plain) is None
 
 

@@ -38,7 +38,7 @@ class Change(NamedTuple):
         return f"another {self.field}" if self.field in _OWN_VALUES else str(self)
 
 
-class Likeness(NamedTuple):
+class GroupKeys(NamedTuple):
     """What a problem shares with its repetitions, and with the same mistake on other words."""
 
     word: Hashable
@@ -68,20 +68,20 @@ def _form(head: str, sentence: Sentence) -> str | None:
     return sentence.words[int(head) - 1].form if int(head) else "root"
 
 
-def likeness_of(problem: ReportedProblem) -> Likeness:
+def group_keys(problem: ReportedProblem) -> GroupKeys:
     found, fixes = problem.first, problem.fixes
     if found.kind == "format":
         place = found.file, found.line
-        return Likeness(place, place)
+        return GroupKeys(place, place)
     standing = problem.level, found.status
     words = [problem.suspect] if problem.suspect and fixes else problem.words
     forms = tuple((word.form.casefold(), word.upos) for word in words)
     if not fixes:
         rules = frozenset(finding.rule for finding in problem.findings)
-        return Likeness((standing, rules, forms, found.values), (standing, rules))
+        return GroupKeys((standing, rules, forms, found.values), (standing, rules))
     changes = changes_of(fixes[0], problem.sentence)
     exact = frozenset((change.word.form.casefold(), *change[1:]) for change in changes)
-    return Likeness((standing, forms, exact), (standing, _mistake(changes)))
+    return GroupKeys((standing, forms, exact), (standing, _mistake(changes)))
 
 
 def _mistake(changes: list[Change]) -> Hashable:
@@ -101,13 +101,13 @@ class Grouping:
     A word that is often wrong in one way is a group. Other problems are grouped by their mistake.
     """
 
-    def __init__(self, problems: Iterable[Likeness]) -> None:
-        self._repeats = Counter(likeness.word for likeness in problems)
+    def __init__(self, problems: Iterable[GroupKeys]) -> None:
+        self._repeats = Counter(keys.word for keys in problems)
         self._numbers: dict[Hashable, int] = {}
 
-    def number(self, likeness: Likeness) -> int:
-        is_frequent = self._repeats[likeness.word] >= SMALLEST_GROUP
-        key = likeness.word if is_frequent else likeness.mistake
+    def number(self, keys: GroupKeys) -> int:
+        is_frequent = self._repeats[keys.word] >= SMALLEST_GROUP
+        key = keys.word if is_frequent else keys.mistake
         return self._numbers.setdefault(key, len(self._numbers))
 
 
@@ -124,7 +124,7 @@ def groups_of(problems: Iterable[ReportedProblem]) -> Iterator[list[ReportedProb
 
 def _groups(problems: Iterable[ReportedProblem]) -> list[list[ReportedProblem]]:
     """Last first, so that each can be dropped as soon as it has been shown."""
-    keyed = [(likeness_of(problem).word, problem) for problem in problems]
+    keyed = [(group_keys(problem).word, problem) for problem in problems]
     alike: dict[Hashable, list[ReportedProblem]] = {}
     for key, problem in keyed:
         alike.setdefault(key, []).append(problem)

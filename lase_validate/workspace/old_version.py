@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _ENOUGH_TO_TEACH = 10
 
 
-class OldSide:
+class OldVersion:
     def __init__(self, workspace: Workspace, revision: str, dismissals: Dismissals) -> None:
         self._workspace, self._dismissals = workspace, dismissals
         self._then = Version(revision, workspace.project.root)

@@ -10,12 +10,13 @@ from grewrules import Request, UserError
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.problems import ReportedProblem
 from lase_validate.checking.rechecking import block_of
+from lase_validate.files import read_if_there
 from lase_validate.rulebooks.facts import Exemption
 from lase_validate.rulebooks.loading import ready_rulesets
 from lase_validate.rulebooks.recipes import read_recipe
 from lase_validate.rulebooks.verdicts import FORMAT, read_verdicts, verdicts_of_text, verdicts_path
 from lase_validate.workspace.core import Workspace
-from lase_validate.workspace.rule_settings import Rewrite, content_of
+from lase_validate.workspace.rule_settings import Rewrite
 from lase_validate.workspace.settings import editing_file
 
 
@@ -73,7 +74,7 @@ def give_verdict(workspace: Workspace, rule: str, clauses: str, accepted: bool) 
     if doubts[0].accepted is not None:
         raise UserError(f"{path} already has a verdict on this exception.")
     with editing_file(path, verdicts_of_text) as document:
-        before = content_of(path)
+        before = read_if_there(path)
         document.setdefault("format", FORMAT)
         verdict = tomlkit.table()
         verdict.update({"rule": _own_name(active), "accept" if accepted else "reject": clauses})
