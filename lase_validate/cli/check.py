@@ -48,7 +48,9 @@ def run(args: Namespace) -> int:
         from lase_validate.workspace.hook import keep_to_handed, keep_to_staged
 
         since = keep_to_staged(workspace) if args.staged else keep_to_handed(workspace, since)
-    if not (workspace.sources or workspace.built or workspace.rulesets):
+    is_idle = not (workspace.sources or workspace.built)
+    # The rules are loaded all the same, so that a damaged ruleset stops the commit.
+    if is_idle and (not workspace.rulesets or (args.format == "text" and workspace.checker)):
         remark("No CoNLL-U file has changed.")
         return PASSED
     findings = workspace.check(

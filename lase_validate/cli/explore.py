@@ -4,21 +4,17 @@ Without --rules, the rules are learned first.
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
-from grewrules import InputError, LimitError, Problem, UserError
-from grewrules.files import Source, find_sources
+from grewrules import Problem, UserError
 from lase_validate.cli import options
 from lase_validate.cli.status import name_unread, remark
-from lase_validate.evaluation.grammar import Grammar, grammar_of
-from lase_validate.induction.settings import METHODS, Settings
+from lase_validate.induction.settings import METHODS
 from lase_validate.reports.pages.explorer import PAGES, explorer_pages
 from lase_validate.reports.pages.folder import require_room, write_pages
 from lase_validate.reports.pages.names import folder_names, named_paths, treebank_name
 from lase_validate.reports.pages.treebanks import INDEX, index_page
-from lase_validate.workspace.sources import without_copies
-from lase_validate.workspace.streams import rereadable
+from lase_validate.workspace.describing import describe, describe_each
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,32 +46,21 @@ def run(args: Namespace) -> int:
 
 def _single(args: Namespace) -> tuple[dict[str, str], list[Problem]]:
     workspace = options.workspace_of(args)
-    sources = workspace.sources
+    name = treebank_name(source.name for source in workspace.sources)
     require_room(args.output, PAGES)
-    learns = args.method or not workspace.rulesets
-    name = treebank_name(source.name for source in sources)
-    grammar = _grammar(name, sources, args, learns=learns)
+    grammar = describe(workspace, name, args.method)
     return explorer_pages(name, grammar), grammar.unread
 
 
 def _several(args: Namespace) -> tuple[dict[str, str], list[Problem]]:
     if not args.paths:
         raise UserError("with --each, name one file or folder for each treebank.")
-    treebanks = {
-        name: without_copies(find_sources([path])).sources
-        for name, path in named_paths(args.paths).items()
-    }
-    folders = folder_names(treebanks)
+    folders = folder_names(paths := named_paths(args.paths))
     require_room(args.output, [INDEX, *(f"{f}/{page}" for f in folders.values() for page in PAGES)])
     pages, sizes, left_out, unread = {}, {}, {}, []
-    for name, sources in treebanks.items():
-        try:
-            grammar = _grammar(name, list(map(rereadable, sources)), args, learns=True)
-        except (InputError, LimitError):
-            raise
-        except UserError as error:
-            left_out[name] = str(error)
-            remark(f"{name} is left out: {error}")
+    for name, grammar in describe_each(options.workspace_of(args), paths, args.method):
+        if isinstance(grammar, str):
+            left_out[name] = grammar
             continue
         sizes[name] = grammar.size
         unread += grammar.unread
@@ -84,18 +69,3 @@ def _several(args: Namespace) -> tuple[dict[str, str], list[Problem]]:
     if not sizes:
         raise UserError("no rules could be learned from any of these treebanks.")
     return pages | {INDEX: index_page(sizes, folders, left_out)}, unread
-
-
-def _grammar(name: str, sources: Sequence[Source], args: Namespace, *, learns: bool) -> Grammar:
-    workspace = options.workspace_of(args)
-    if learns:
-        from lase_validate.learning.learner import learn
-
-        remark(f"Learning rules from {name}.")
-        result = learn(sources, Settings(args.method or "refined", workspace.config))
-        checker = workspace.checker_with([result.rulebook])
-    else:
-        checker = workspace.checker
-    grammar = grammar_of(sources, checker)
-    grammar.summary.require_sentences()
-    return grammar

@@ -10,7 +10,7 @@ from lase_validate.checking.findings import FORMAT_RULE
 from lase_validate.cli import options
 from lase_validate.cli.status import COULD_NOT_RUN, FAILED, PASSED, remark
 from lase_validate.reports.fixes import describe_fix
-from lase_validate.reports.summary import summary_lines
+from lase_validate.reports.summary import reading_lines
 from lase_validate.reports.terminal import printable
 from lase_validate.wording import counted
 from lase_validate.workspace.fixing import Fixes, Mended
@@ -59,7 +59,7 @@ def run(args: Namespace) -> int:
             status = COULD_NOT_RUN
     sys.stdout.flush()
     outcome = _outcome(done, fixes.left_after(done), "Would make" if args.diff else "Made")
-    remark("\n".join([*summary_lines(summary), outcome]))
+    remark("\n".join([*reading_lines(summary), outcome]))
     return status
 
 

@@ -13,11 +13,10 @@ from lase_validate.checking.checker import ActiveRule, Checker
 from lase_validate.checking.summary import Summary
 from lase_validate.cli import options
 from lase_validate.cli.status import FAILED, PASSED, remark
-from lase_validate.evaluation.sampling import sample
 from lase_validate.reports.excerpts import WIDTH
 from lase_validate.reports.report import FORMATS, Report, write_report
 from lase_validate.reports.rules import catalogue_lines, change_lines, rule_lines, ruleset_lines
-from lase_validate.reports.summary import summary_lines
+from lase_validate.reports.summary import reading_lines
 from lase_validate.reports.terminal import printable
 from lase_validate.rulebooks.catalogue import catalogue
 from lase_validate.wording import counted, listed
@@ -128,13 +127,9 @@ def _test(args: Namespace) -> int:
 
 def _sample(args: Namespace) -> int:
     workspace, summary = options.workspace_of(args), Summary()
-    checker = workspace.checker
-    name = _named(args.rule, checker).rule.name
-    own = summary.tally(f for f in workspace.findings(summary, notes=args.notes) if f.rule == name)
-    wanted = (f for f in own if f.status == "open" and (f.level == "note") == args.notes)
-    drawn = sample(wanted, args.size, args.seed)
-    summary.require_sentences()
-    write_report(Report(drawn, summary, checker.rules), args.format, sys.stdout)
+    name = _named(args.rule, workspace.checker).rule.name
+    drawn = rule_tests.sample_of(workspace, name, args.size, args.seed, summary, notes=args.notes)
+    write_report(Report(drawn, summary, workspace.rules), args.format, sys.stdout)
     sys.stdout.flush()
     total = summary.set_aside["note"] if args.notes else summary.by_rule.total()
     among = counted(total, "note" if args.notes else "finding")
@@ -147,7 +142,7 @@ def _diff(args: Namespace) -> int:
 
     summary = Summary()
     changes = changes_of_rules(options.workspace_of(args), args.old_rules, summary)
-    remark("\n".join(summary_lines(summary)))
+    remark("\n".join(reading_lines(summary)))
     _print(change_lines(changes, args.examples))
     return PASSED
 

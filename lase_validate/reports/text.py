@@ -23,6 +23,7 @@ from lase_validate.wording import counted, listed
 _FIXES_SHOWN = 3
 _REPEATS_QUOTED = 5
 _LINES_IN_A_ROW = 12
+_MOST_ROWS = 20
 
 
 def write(report: Report, out: TextIO) -> None:
@@ -113,10 +114,14 @@ def _heading(finding: Finding) -> tuple[str, str, str]:
 
 
 def _by_rule(shown: Counter[tuple[str, str, str]], paint: Paint) -> Iterator[str]:
-    """The gravest and commonest first."""
+    """The gravest and commonest first, and no more than a screen shows."""
     keys = sorted(shown, key=lambda k: (k[2] != "open", LEVELS.index(k[1]), -shown[k], k))
+    keys, rest = keys[:_MOST_ROWS], keys[_MOST_ROWS:]
     rows = [(*counted(shown[key], standing(*key[1:])).split(" ", 1), *key[:2]) for key in keys]
     digits, letters = (max(len(row[column]) for row in rows) for column in (0, 1))
     yield "By rule:"
     for number, label, rule, level in rows:
         yield f"  {number:>{digits}} {paint(level, label.ljust(letters))}  {printable(rule)}"
+    if rest:
+        findings, rules = sum(shown[key] for key in rest), len({rule for rule, _, _ in rest})
+        yield f"  and {counted(findings, 'more finding')} of {counted(rules, 'rule')}"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
 from grewrules import UserError
 from grewrules.files import Source, TextBlock, did_you_mean, read_blocks, source_of_sentences
@@ -138,9 +138,14 @@ class Workspace:
             raise UserError("there is no rule to run, so nothing would be checked.")
         for name in self.only:
             if not any(names_rule(name, n, active.kind) for n, active in checker.rules.items()):
-                known = [*checker.rules, *(active.kind for active in checker.rules.values())]
-                raise UserError(f"no rule matches '{name}'.{did_you_mean(name, known)}")
+                self._refuse_only(name, self.checker_with(rulebooks, {}).rules)
         return checker
+
+    def _refuse_only(self, name: str, every: Mapping[str, ActiveRule]) -> NoReturn:
+        if any(names_rule(name, n, active.kind) for n, active in every.items()):
+            raise UserError(f"'{name}' is switched off under [levels] in {self.project.file}.")
+        known = [*every, *(active.kind for active in every.values())]
+        raise UserError(f"no rule matches '{name}'.{did_you_mean(name, known)}")
 
     def checker_with(
         self, rulebooks: Sequence[Rulebook], levels: Mapping[str, str] | None = None
@@ -179,7 +184,7 @@ class Workspace:
         yield from (f for f in summary.tally(chosen) if notes or not f.is_note)
         if not skip_unchanged:
             summary.require_sentences()
-        if not since:
+        if dismissals.entries and not since:
             from lase_validate.workspace.dismissing import remark_on_unused
 
             remark_on_unused(self, dismissals)

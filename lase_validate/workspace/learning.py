@@ -83,9 +83,12 @@ def learn_into(workspace: Workspace, path: Path, recipe: Recipe, *, force: bool 
     return Learned(path, rulebook, remarks, problems)
 
 
-def learn_for_now(workspace: Workspace, sources: list[Source]) -> Rulebook:
+def learn_for_now(
+    workspace: Workspace, sources: list[Source], method: str | None = None
+) -> Rulebook:
     """Writes nothing."""
-    return _learn(workspace, sources, Settings(config=workspace.config)).rulebook
+    settings = Settings(method or Settings().method, workspace.config)
+    return _learn(workspace, sources, settings).rulebook
 
 
 def learn_alike(workspace: Workspace, book: Rulebook, sources: list[Source]) -> list[Rulebook]:

@@ -20,8 +20,8 @@ from lase_validate.wording import counted
 if TYPE_CHECKING:
     from lase_validate.workspace.core import Workspace
 
-# A few warnings come and go whenever the statistics change.
-_MANY_WARNINGS = 10
+# A few findings come and go whenever the statistics change.
+_MANY_ERRORS, _MANY_WARNINGS = 3, 10
 
 
 def rules_before(path: Path) -> list[Rulebook]:
@@ -77,7 +77,7 @@ def _lines(old: Checker, new: Checker, missed: Counter[tuple[str, str]]) -> Iter
             changes.append("is gone")
         elif (active.rule.level, new.rules[name].rule.level) == ("error", "warning"):
             changes.append("is now only a warning")
-        if errors:
+        if errors >= _MANY_ERRORS:
             changes.append(f"no longer gives {counted(errors, 'error')}")
         elif warnings >= _MANY_WARNINGS:
             changes.append(f"no longer gives {counted(warnings, 'warning')}")

@@ -1,15 +1,31 @@
-"""Trying a project's rules on slips that are planted in its own treebank."""
+"""Measuring a project's rules: on planted slips, or by the paper's measures."""
 
-from grewrules import UserError
+from typing import NamedTuple
+
+from grewrules import Problem, UserError
 from grewrules.files import Source
 from lase_validate.checking.checker import Checker
+from lase_validate.evaluation.comparison import Comparison, compare
 from lase_validate.evaluation.folds import Sentences
 from lase_validate.evaluation.planted import measure_planted
 from lase_validate.evaluation.planted_figures import PlantedFigures
+from lase_validate.evaluation.scores import Scores, held_out_census, scores_of
+from lase_validate.rulebooks.labels import read_labels
+from lase_validate.rulebooks.loading import load_rulebooks
+from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.workspace.core import Workspace
 from lase_validate.workspace.learning import learn_alike, learn_for_now
 
 _FOLDS = 4
+
+
+class TreeFigures(NamedTuple):
+    """The scores of one ruleset or two, and by feature the `comparisons` of two."""
+
+    rulesets: list[str]
+    scores: list[Scores]
+    comparisons: dict[str, Comparison]
+    unread: list[Problem]
 
 
 def evaluate_planted(workspace: Workspace, seed: int = 0) -> PlantedFigures:
@@ -39,3 +55,30 @@ def evaluate_planted(workspace: Workspace, seed: int = 0) -> PlantedFigures:
     if not figures.kinds:
         raise UserError("these sentences have no annotation to plant slips in.")
     return figures._replace(folds=len(folds) * learns, unread=sentences.unread)
+
+
+def evaluate_trees(workspace: Workspace, labels_file: str | None) -> TreeFigures:
+    books, labels = _with_trees(workspace), read_labels(labels_file) if labels_file else {}
+    census = held_out_census(workspace.sources, books, labels, workspace.config)
+    return TreeFigures(
+        [book.ruleset.source for book in books],
+        [scores_of(book, census.tallies, labels) for book in books],
+        compare(books[0], books[1], census.tallies) if books[1:] else {},
+        census.problems,
+    )
+
+
+def _with_trees(workspace: Workspace) -> list[Rulebook]:
+    if workspace.named_rules:
+        books = [book for name in workspace.named_rules for book in load_rulebooks([name])]
+    else:
+        books = [book for book in load_rulebooks(workspace.rulesets) if book.trees]
+    for book in books:
+        if not book.trees:
+            raise UserError(
+                f"{book.ruleset.source} has no decision trees to measure. Only a ruleset that "
+                "'lase-validate learn' wrote has them. --planted measures any ruleset."
+            )
+    if not 1 <= len(books) <= 2:
+        raise UserError("name one learned ruleset with --rules, or two to compare them.")
+    return books

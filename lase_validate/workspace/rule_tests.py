@@ -1,4 +1,4 @@
-"""Testing rules: on their own examples, and for words that the treebank never uses."""
+"""Testing rules: on their own examples, on a sample of findings, and for words never used."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +9,10 @@ from grewrules.tools import Flags, absences, failed_examples, first_looks, read_
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.commands import fix_of
 from lase_validate.checking.edits import with_fix
+from lase_validate.checking.findings import Finding
 from lase_validate.checking.judging import Judge
+from lase_validate.checking.summary import Summary
+from lase_validate.evaluation.sampling import sample
 from lase_validate.families import FAMILIES
 from lase_validate.workspace.core import Workspace
 
@@ -42,6 +45,17 @@ def _flags(active: ActiveRule) -> Flags | None:
         for finding in judge.judge(chunk, notes=should_fail, try_fixes=False).findings
         if finding.rule in own
     }
+
+
+def sample_of(
+    workspace: Workspace, rule: str, size: int, seed: int, summary: Summary, *, notes: bool
+) -> list[Finding]:
+    """Of the rule's open errors and warnings, or else of its `notes`."""
+    workspace.only = (rule,)
+    own = summary.tally(f for f in workspace.findings(summary, notes=notes) if f.rule == rule)
+    drawn = sample((f for f in own if f.status == "open" and f.is_note == notes), size, seed)
+    summary.require_sentences()
+    return drawn
 
 
 def hints(workspace: Workspace) -> Iterator[str]:

@@ -42,8 +42,9 @@ def findings_since(
         blocks = blocks or read_blocks(progress.sources)
         if skip_unchanged:
             blocks = first.added()
-            unchanged = counted(first.diff.count_unchanged(first.changes), "sentence")
-            workspace.remark(f"Skipped {unchanged} unchanged since {revisions[0]}.")
+            if unchanged := first.diff.count_unchanged(first.changes):
+                sentences = counted(unchanged, "sentence")
+                workspace.remark(f"Skipped {sentences} unchanged since {revisions[0]}.")
         findings = marked(checker, blocks, summary)
         if earlier := first.checker():
             from lase_validate.workspace.earlier_findings import with_earlier

@@ -66,3 +66,18 @@ def test_progress_shows_only_on_a_terminal_and_on_long_runs(
     told = capsys.readouterr().err
     assert ("MB read" in told) == shows
     assert told.endswith("\x1b[2K") == shows, "the line is erased"
+
+
+def test_only_says_that_a_rule_is_switched_off(lase):
+    write("t.conllu", phrase())
+    write("r.toml", write_rules().read_text() + write_rules(name="other").read_text())
+    write("lase-validate.toml", 'rules = ["r.toml"]\n[levels]\nother = "off"\n')
+    assert "'other' is switched off" in lase("check", "--only", "other").stderr
+    assert "Did you mean 'other'?" in lase("check", "--only", "othr").stderr
+
+
+def test_a_long_list_of_rules_is_cut_and_its_counts_still_add_up(lase):
+    write("t.conllu", phrase())
+    write("r.toml", "".join(write_rules(name=f"r{n}").read_text() for n in range(23)))
+    rows = lase("check", "t.conllu", "--rules", "r.toml").stdout.split("By rule:\n")[1].splitlines()
+    assert rows[20] == "  and 3 more findings of 3 rules"

@@ -140,3 +140,9 @@ def test_a_program_installed_from_a_clone_is_taken_from_its_origin_as_last_pushe
     git("-C", clone, "-c", "user.name=A", "-c", "user.email=a@b", "commit", "--allow-empty", "-mx")
     _, [step] = steps_if_installed_from(treebank, clone.as_uri())
     assert step["uses"] == f"ana/lase@{pushed}"
+
+
+def test_init_names_what_it_could_not_learn_from(treebank):
+    write("broken.conllu", "# sent_id = b\n1\tmesa\tmesa\n")
+    done = treebank("init")
+    assert (done.returncode, "broken.conllu:2: the line has 3" in done.stderr) == (0, True)

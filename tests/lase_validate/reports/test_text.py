@@ -8,7 +8,7 @@ import unicodedata
 import pytest
 
 from lase_validate import Fix, Summary, Validator, describe_fix
-from lase_validate.reports import problems
+from lase_validate.reports import groups
 from lase_validate.reports.report import Report, write_report
 
 from support import EXAMPLE, SCRIPTS, sentence, write
@@ -106,7 +106,7 @@ def test_one_mistagged_form_in_300_sentences_is_one_group(report):
 
 
 def test_no_finding_is_lost_between_the_batches_in_which_groups_form(report, monkeypatch):
-    monkeypatch.setattr(problems, "GROUPED_AT_ONCE", 4)
+    monkeypatch.setattr(groups, "GROUPED_AT_ONCE", 4)
     shown = blaming_the_noun("".join(wrong_noun(f"s{n}") for n in range(10)))
     assert [shown.count(f"sent_id s{n}\n") for n in range(10)] == [1] * 10
     assert "  30 errors  amod-gender" in shown

@@ -381,3 +381,10 @@ def test_a_project_merges_from_any_folder_with_the_batches_inside_it(lase):
     edit(BATCH, "INTJ", "ADJ")
     assert lase("stale", "--merge", ".", cwd="batches").returncode == 0
     assert read("data/t.conllu") == TREES.replace("INTJ", "ADJ")
+
+
+def test_the_warnings_that_a_stale_tree_had_before_are_not_held_against_it(lase):
+    write("t.conllu", tree("a", "NOUN", "SYM", "INTJ"))
+    done = lase("stale", "t.conllu", *RULES, "--format=jsonl", "--batches", "batches")
+    assert [found["rule"] for found in jsonl(done)] == ["intj"]
+    assert re.findall(r"lase_finding = (\w+)", read(BATCH)) == ["intj"]

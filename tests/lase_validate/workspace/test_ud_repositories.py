@@ -205,3 +205,9 @@ def test_a_conllu_report_inside_the_project_is_not_taken_for_treebank(ud):
     commit()
     write("flagged.conllu", report + sound("mine"))
     assert files_flagged(ud) == ["flagged.conllu", SOURCE]
+
+
+def test_a_commit_with_no_sentence_in_it_gets_one_line(ud):
+    init(ud, "--hook")
+    git("add", ".")
+    assert git("commit", "-m", "Set up").stderr == "No CoNLL-U file has changed.\n"
