@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from json import JSONEncoder
+from json.encoder import JSONEncoder, encode_basestring
 
 import numpy as np
 
@@ -41,16 +41,14 @@ def _sentence_names(
     chunk: Chunk, sentences: Index, before: int, first_of_file: dict[str, int]
 ) -> list[str]:
     """Grew names a sentence without a sent_id by its file and its rank there."""
-
-    def name(index: int, sent_id: str | None) -> str:
-        if sent_id is None:
-            file = chunk.blocks[chunk.block_of[index]].file
-            sent_id = f"{os.path.basename(file)}_{before + index - first_of_file[file] + 1:05}"
-        return _json(sent_id)
-
     distinct, places = np.unique(sentences, return_inverse=True)
-    names = list(map(name, distinct.tolist(), chunk.comments("sent_id", distinct)))
-    return [names[place] for place in places.tolist()]
+    names = chunk.comments("sent_id", distinct)
+    for place in (place for place, name in enumerate(names) if name is None):
+        file = chunk.blocks[chunk.block_of[distinct[place]]].file
+        rank = before + distinct[place] - first_of_file[file] + 1
+        names[place] = f"{os.path.basename(file)}_{rank:05}"
+    quoted = [encode_basestring(name or "") for name in names]
+    return [quoted[place] for place in places.tolist()]
 
 
 def _objects(

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
+
+# It is `tomllib` compiled, which reads a learned ruleset in less than half the time.
+import tomli
 
 from grewrules import limits
 from grewrules.errors import InputError, LimitError, MistakesError, did_you_mean, too_new
@@ -62,7 +64,7 @@ class TomlFile:
         self.tables: dict[_KeyPath, Table] = {}
         self._mistakes: list[tuple[int, str]] = []
         try:
-            self.root = Table(self, (), tomllib.loads(text))
+            self.root = Table(self, (), tomli.loads(text))
         except RecursionError:
             raise MistakesError([f"{name}: this is not valid TOML: it nests too deeply."]) from None
         except ValueError as error:
@@ -103,7 +105,7 @@ class TomlFile:
 
     @cached_property
     def _lines(self) -> dict[_KeyPath, int]:
-        """Where each table and key is written, which `tomllib` does not keep."""
+        """Where each table and key is written, which `tomli` does not keep."""
         lines: dict[_KeyPath, int] = {}
         counts: dict[_KeyPath, int] = {}
         table: _KeyPath = ()

@@ -1,13 +1,22 @@
 """Grew's two kinds of regular expression, run on characters and against the whole value."""
 
+from __future__ import annotations
+
 import re
 import time
 from collections.abc import Sequence
 from math import prod
+from typing import TYPE_CHECKING
 
 from grewrules import limits
 from grewrules.errors import LimitError
 
+if TYPE_CHECKING:
+    from regex import Pattern
+
+# Such an expression cannot be malformed, so a hook that never runs it need not import `regex`.
+_ITEM = r"[\w,.]\*?|[|$]"
+_PLAIN = rf"(?:{_ITEM}|\((?:{_ITEM}|\((?:{_ITEM})++\))++\)[?+]?)*+"
 # In `re"..."`, OCaml's Str syntax: a class, an escape, a run of repeats, or one character.
 _STR_PIECE = r"(?s)\[\^?\]?[^\]]*\]|\\.|[*+?]+|."
 
@@ -16,21 +25,25 @@ class Regex:
     """Raises `ValueError` with the reason if the expression is malformed."""
 
     def __init__(self, source: str, *, str_syntax: bool, ignore_case: bool = False) -> None:
+        self.source, self.str_syntax, self.ignore_case = source, str_syntax, ignore_case
+        self._pattern = _from_str_syntax(source) if str_syntax else source
+        if _repeats(self._pattern) > limits.REGEX_REPEATS:
+            raise ValueError(f"it repeats more than {limits.REGEX_REPEATS:,} times, the limit")
+        self._compiled = None if re.fullmatch(_PLAIN, self._pattern) else self._compile()
+
+    def _compile(self) -> Pattern[str]:
         # Unlike `re`, this library can stop a match that backtracks without end.
         import regex
 
-        self.source, self.str_syntax, self.ignore_case = source, str_syntax, ignore_case
-        pattern = _from_str_syntax(source) if str_syntax else source
-        if _repeats(pattern) > limits.REGEX_REPEATS:
-            raise ValueError(f"it repeats more than {limits.REGEX_REPEATS:,} times, the limit")
         try:
-            self._compiled = regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
+            return regex.compile(self._pattern, regex.IGNORECASE if self.ignore_case else 0)
         except RecursionError:
             raise ValueError("its groups are nested too deeply") from None
         except (regex.error, KeyError, OverflowError) as error:
             raise ValueError(getattr(error, "msg", "it is malformed")) from None
 
     def matches(self, values: Sequence[str | None]) -> list[bool]:
+        self._compiled = self._compiled or self._compile()
         fullmatch, allowed = self._compiled.fullmatch, limits.REGEX_SECONDS
         deadline, results = time.thread_time() + allowed, []
         try:

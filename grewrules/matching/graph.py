@@ -76,7 +76,7 @@ class Graph:
         fit = self.remembered(
             ("fit", labels), lambda: labels_fit(labels, label.values, self.config)
         )
-        return fit[label.codes[edges]]
+        return fit.take(label.codes[edges])
 
     def fitting(self, labels: Labels) -> Index:
         """The numbers of all the edges that fit an arrow."""
@@ -111,6 +111,9 @@ def _passing(test: Test, column: Column, codes: Index) -> Mask:
     """The test is run once per distinct value, and a regex only on those that are reached."""
     if test.wanted is None:
         return codes < 1 if test.negated else codes > 0
+    if isinstance(test.wanted, frozenset) and len(test.wanted) == 1 and not test.negated:
+        passing: Mask = codes == column.code_of.get(min(test.wanted), -1)
+        return passing
     verdicts = np.zeros(len(column.values), bool)
     if isinstance(test.wanted, Regex):
         verdicts[codes] = True

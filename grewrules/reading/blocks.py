@@ -29,6 +29,7 @@ BOM = BOM_TEXT.encode()
 
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
 _DECLARED = re.compile(rb"(?:%s)?\s*(?:#.*\n)*?#[ \t]*global\.columns[ \t]*=(.*)" % BOM)
+_MENTION = re.compile(rb"global\.columns.*")
 _SIGN_OF_CONLLU = re.compile(
     rb"(?m)^(?:%s)?[ \t]*(?:# ?(?:sent_id|text) ?=|\d+\t.*\t.*\t|\d+ .* _ )" % BOM
 )
@@ -100,7 +101,8 @@ def _require_same_columns(block: TextBlock) -> None:
     """Files that were joined with `cat` may each have declared their own."""
     data = block.data
     # Looking for the bare word is many times quicker than trying a pattern on each line.
-    for mention in re.finditer(rb"global\.columns.*", data):
+    first = data.find(b"global.columns")
+    for mention in _MENTION.finditer(data, first) if first >= 0 else ():
         found = _DECLARED.match(data, data.rfind(b"\n", 0, mention.start()) + 1, mention.end())
         if found and _named_in(found) != block.columns:
             raise InputError(

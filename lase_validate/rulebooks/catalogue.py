@@ -1,10 +1,9 @@
 """What the ready rulesets say of themselves."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grewrules.files import read_text
+from grewrules.files import TomlFile, read_text
 from grewrules.rulesets import LEARNED
 from lase_validate.rulebooks.loading import ready_rulesets
 
@@ -21,6 +20,6 @@ def catalogue() -> Iterator[Listing]:
     """Only what stands above each file's first rule is parsed: all of them would take seconds."""
     for name, path in ready_rulesets().items():
         opening, *rules = f"\n{read_text(path)}".split("\n[[rule]]\n")
-        top = tomllib.loads(opening)
+        top = TomlFile(opening, name).root.content
         facts = top.get(LEARNED, {}).get("facts", {})
         yield Listing(name, top.get("title", ""), top.get("config", ""), len(rules), facts)
