@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
+from unicodedata import normalize
 
 # It is `tomllib` compiled, which reads a learned ruleset in less than half the time.
 import tomli
@@ -70,6 +71,8 @@ class TomlFile:
         except ValueError as error:
             found = re.fullmatch(r"(?s)(.*) \(at line (\d+), column \d+\)", str(error))
             cause, line = found.groups() if found else (error, text.count("\n") + 1)
+            if "\xa0" in self._texts[int(line) - 1]:
+                cause = f"{cause}. The line has a no-break space, which cannot stand for a space"
             raise MistakesError([f"{name}:{line}: this is not valid TOML: {cause}."]) from None
 
     def require_format(self, newest: int) -> int:
@@ -161,8 +164,8 @@ class Table:
 
     def choice(self, key: str, options: Collection[str], default: str) -> str:
         value = self.get(key, str, default)
-        if value == default or value in options:
-            return value
+        if (meant := normalize("NFKC", value).strip().lower()) == default or meant in options:
+            return meant
         guess = did_you_mean(value, options)
         self.mistake(f"'{key}' is '{value}', but must be one of {', '.join(options)}.{guess}", key)
         return default

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sysconfig
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ import pytest
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("LASE_SHARED", ROOT.parent / "shared"))
 SCRIPTS = Path(sysconfig.get_path("scripts"))
+# Where the dependencies are, for an environment that borrows them.
+LIBRARIES = Path(find_spec("numpy").origin).parent.parent
 EXAMPLE = ROOT / "examples" / "treebank.conllu"
 
 needs_shared = pytest.mark.skipif(

@@ -1,20 +1,21 @@
 """The package as users get it: installed from a wheel or a git address, far from the checkout."""
 
-import os
+import json
 import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
 from lase_validate.rulebooks.loading import ready_rulesets
 
 from guides import commit, git, start_repository
-from support import EXAMPLE, ROOT, jsonl, sentence, write
+from lsp_client import Editor
+from support import EXAMPLE, LIBRARIES, ROOT, jsonl, sentence, write
 
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
 
@@ -43,12 +44,13 @@ def installed(request, lase, tmp_path, tmp_path_factory, monkeypatch):
     paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
     pip("install", "--no-compile", source, python=shutil.which("python", path=paths["scripts"]))
     # The dependencies are borrowed. The checkout's editable install does not come with them.
-    write(Path(paths["purelib"], "borrowed.pth"), sysconfig.get_path("purelib"))
+    write(Path(paths["purelib"], "borrowed.pth"), str(LIBRARIES))
+
+    monkeypatch.delenv("PYTHONPATH", raising=False)
 
     def run(program, *arguments, status=0):
         command = [shutil.which(program, path=paths["scripts"]), *arguments]
-        env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=env)
+        done = subprocess.run(command, capture_output=True, encoding="utf-8")
         assert done.returncode == status, done.stderr
         return done
 
@@ -56,7 +58,7 @@ def installed(request, lase, tmp_path, tmp_path_factory, monkeypatch):
     return run
 
 
-def test_an_installed_package_learns_checks_and_reports(installed, tmp_path):
+def test_an_installed_package_learns_checks_reports_and_serves(installed, tmp_path):
     for package in ("grewrules", "lase_validate", "lase_rulesets"):
         place = installed("python", "-c", f"import {package}; print({package}.__file__)").stdout
         assert Path(place.strip()).is_relative_to(tmp_path)
@@ -74,9 +76,20 @@ def test_an_installed_package_learns_checks_and_reports(installed, tmp_path):
     with subprocess.Popen([*command, "--web", "--no-browser"], stdout=subprocess.PIPE) as server:
         try:
             address = server.stdout.readline().decode()
-            assert b"Changes" in build_opener(ProxyHandler({})).open(address).read()
+            fetch = build_opener(ProxyHandler({})).open
+            assert b"Changes" in fetch(address).read()
+            asked = Request(
+                address.replace("/?", "/state?"), b"{}", {"Content-Type": "application/json"}
+            )
+            listed = {problem["id"] for problem in json.load(fetch(asked))["state"]["new"]}
+            assert listed == {finding["sent_id"] for finding in findings}
         finally:
             server.terminate()
+
+    editor = Editor([command[0], "lsp", "--rules", "rules.toml"])
+    marks = editor.open("treebank.conllu", EXAMPLE.read_text(encoding="utf-8"))
+    assert (329, "Gender=Masc") in editor.marked(marks)
+    assert editor.leave() == (0, "")
 
     listing = installed("lase-validate", "rules", "list").stdout.splitlines()[1:]
     assert [row.split()[0] for row in listing] == list(ready_rulesets())

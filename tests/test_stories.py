@@ -4,14 +4,13 @@ import os
 import re
 import shutil
 import subprocess
-import sysconfig
 from pathlib import Path
 
 import pytest
 
 from guides import commit, environment, git, start_repository
 from phrases import phrase, sound, write_rules
-from support import EXAMPLE, ROOT, jsonl, write
+from support import EXAMPLE, LIBRARIES, ROOT, jsonl, write
 
 TREEBANK = Path("treebank.conllu")
 GUIDELINES = """
@@ -117,7 +116,7 @@ def test_pre_commit_installs_the_shipped_hooks(monkeypatch, tmp_path, tmp_path_f
     # The dependencies are borrowed from the tests' environment, which saves a minute.
     monkeypatch.setenv("PIP_NO_DEPS", "1")
     monkeypatch.setenv("PIP_IGNORE_INSTALLED", "1")
-    monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(LIBRARIES), prepend=os.pathsep)
 
     monkeypatch.chdir(tmp_path)
     start_repository()

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
+from unicodedata import normalize
 
 from grewrules import MistakesError
 from grewrules.files import did_you_mean, read_text, too_new
@@ -80,7 +81,7 @@ def _rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for row in reader:
             # A spreadsheet keeps a cell such as `=x` as text by putting an apostrophe before it.
-            cells = [cell.strip().removeprefix("'") for cell in row]
+            cells = [normalize("NFKC", cell).strip().removeprefix("'") for cell in row]
             if any(cells) and cells[0].startswith("#"):
                 _require_format(cells[0], f"{name}:{line}")
             elif any(cells):

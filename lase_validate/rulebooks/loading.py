@@ -11,7 +11,7 @@ from grewrules.files import Table, TomlFile, did_you_mean, read_text
 from grewrules.rulesets import LEARNED, read_module, read_ruleset
 from lase_validate.rulebooks.facts import Exemption, Facts, Support
 from lase_validate.rulebooks.rulebook import Rulebook, Training
-from lase_validate.rulebooks.statistics import WordStatistics, statistics_path
+from lase_validate.rulebooks.statistics import WordStatistics, as_written, statistics_path
 from lase_validate.rulebooks.trees import ATTRIBUTES, Leaf, Split, Tree
 from lase_validate.wording import listed
 
@@ -183,7 +183,9 @@ def _statistics(learned: Table, neighbours: Neighbours) -> WordStatistics | None
     cause = "are missing"
     for candidate in dict.fromkeys([name, statistics_path(Path(learned.file.name)).name]):
         try:
-            if (statistics := WordStatistics(neighbours(candidate))).sha256 == digest:
+            if (statistics := WordStatistics(neighbours(candidate))).sha256 != digest:
+                statistics = WordStatistics(as_written(statistics.data))
+            if statistics.sha256 == digest:
                 return statistics if statistics.format > 1 else _upgraded(statistics)
             cause = "are not those that these rules were learned with"
         except ValueError as error:

@@ -14,6 +14,7 @@ from io import BytesIO
 from pathlib import Path
 from threading import Lock
 from typing import TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 
@@ -36,8 +37,14 @@ def statistics_path(ruleset: Path) -> Path:
 
 
 def is_statistics(data: bytes) -> bool:
-    first, _, rest = data[:200].replace(b"\r\n", b"\n").partition(b"\n")
+    first, _, rest = as_written(data[:200]).partition(b"\n")
     return first.startswith(b"# format = ") and rest.startswith(_TITLE)
+
+
+def as_written(data: bytes) -> bytes:
+    """Without what an editor adds in saving. Only the hash can tell whether that was all."""
+    lines = normalize("NFC", data.decode("utf-8-sig", "replace")).encode().splitlines()
+    return b"".join(row + b"\n" for row in map(bytes.rstrip, lines) if row)
 
 
 def line_of(table: str, key: str, counts: Counts) -> str:

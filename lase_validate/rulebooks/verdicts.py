@@ -73,7 +73,9 @@ def _verdict(table: Table, number: int) -> Verdict:
     if len(given) != 1:
         table.mistake("a verdict needs exactly one of 'accept', 'reject' and 'without'.")
         return Verdict(rule, False, "", reason, "")
-    clauses = table.need(given[0], str).strip()
+    # A copy from a web page may have no-break spaces, which Grew takes only inside quotes.
+    clauses = re.sub(r'("(?:[^"\\]|\\.)*")|\xa0', lambda m: m[1] or " ", table.need(given[0], str))
+    clauses = clauses.strip()
     # The whole block may have been copied from the ruleset.
     if (inner := clauses.removeprefix("without").strip()).startswith("{") and inner.endswith("}"):
         clauses = inner[1:-1].strip()

@@ -67,7 +67,7 @@ def test_examples_that_do_the_opposite_are_named(load):
     [
         ("format = 1", "format = 9\nnovelty = 1", 1, "in format 9"),
         ("format = 1", 'format = "1"', 1, "'format' must be a whole number"),
-        ('"ud"', '"UD"', 2, "Did you mean 'ud'?"),
+        ('"ud"', '"uds"', 2, "Did you mean 'ud'?"),
         ('level = "error"', 'level = "eror"', 6, "Did you mean 'error'?"),
         ('level = "error"', 'levle = "error"', 6, "unknown key 'levle'. Did you mean 'level'?"),
         ('level = "error"', '"the level*" = 1', 6, "unknown key 'the level*'"),

@@ -1,8 +1,11 @@
 """A maintainer's verdicts on exceptions."""
 
 import shutil
+from pathlib import Path
 
 import pytest
+
+from lase_validate.rulebooks.verdicts import verdicts_of_text
 
 from invented import (
     Speaker,
@@ -186,3 +189,8 @@ def test_a_syntax_error_quotes_only_what_the_maintainer_wrote():
     remarks = agreement_of(PLAIN, verdicts=verdict("*", "accept", "D [lemma=folk")).remarks
     assert "D [lemma=folk" in remarks
     assert "pattern" not in remarks
+
+
+def test_no_break_spaces_in_a_verdict_are_spaces_except_inside_quotes():
+    text = "[[verdict]]\nrule = 'r'\naccept = 'D\xa0[lemma=\"10\xa0000\"]'\n"
+    assert verdicts_of_text(text, Path("v.toml"))[0].clauses == 'D [lemma="10\xa0000"]'

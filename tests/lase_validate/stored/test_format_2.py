@@ -44,3 +44,26 @@ def test_a_newer_format_is_refused(lase, name):
     assert done.returncode == 2
     assert name in done.stderr
     assert "format 9" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r").rstrip(),
+        lambda text: text.replace("\n", "\t\t\r\n") + "\t\n  \n",
+    ],
+)
+def test_statistics_that_an_editor_has_saved_again_are_the_same(lase, saved):
+    before = lase("check", "slips.conllu", *RULES)
+    write("rules.words.tsv", saved(Path("rules.words.tsv").read_text(encoding="utf-8")))
+    after = lase("check", "slips.conllu", *RULES)
+    assert (after.returncode, after.stdout) == (1, before.stdout)
+    write("rules.words.tsv", Path("rules.words.tsv").read_bytes().replace(b"\t1", b"\t2", 1))
+    assert lase("check", "slips.conllu", *RULES).returncode == 2
+
+
+def test_a_choice_may_be_typed_in_capitals_and_a_no_break_space_is_named(lase):
+    write("lase-validate.toml", 'rules = ["rules.toml"]\n[levels]\n"*" = "Warning"\n')
+    assert {found["level"] for found in jsonl(lase("check", "--format=jsonl"))} == {"warning"}
+    write("lase-validate.toml", 'rules =\xa0["rules.toml"]\n')
+    assert "no-break space" in lase("check").stderr
