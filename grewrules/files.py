@@ -2,12 +2,9 @@
 
 from grewrules.errors import did_you_mean, shortened, too_new
 from grewrules.reading.blocks import (
-    BOM,
-    BOM_TEXT,
     CHUNK_BYTES,
     COLUMNS,
     TextBlock,
-    bundle,
     columns_of,
     count_lines,
     read_blocks,
@@ -19,38 +16,31 @@ from grewrules.reading.sources import (
     Sentences,
     Source,
     find_sources,
-    is_packed,
-    member_source,
-    source_of_bytes,
     source_of_sentences,
+    sources_in_file,
 )
-from grewrules.tomlfiles import Table, TomlFile, decoded, read_text
+from grewrules.tomlfiles import TomlFile, TomlTable, decoded, read_text
 
 __all__ = [
-    "BOM",
-    "BOM_TEXT",
     "CHUNK_BYTES",
     "COLUMNS",
     "ENDINGS",
     "STDIN",
     "Sentences",
     "Source",
-    "Table",
     "TextBlock",
     "TomlFile",
-    "bundle",
+    "TomlTable",
     "columns_of",
     "count_lines",
     "decoded",
     "did_you_mean",
     "find_sources",
-    "is_packed",
-    "member_source",
     "read_blocks",
     "read_text",
     "shortened",
-    "source_of_bytes",
     "source_of_sentences",
+    "sources_in_file",
     "text_block",
     "too_new",
 ]

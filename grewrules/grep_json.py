@@ -8,7 +8,6 @@ import numpy as np
 
 from grewrules.arrays import Index
 from grewrules.configs import Config, label_parts
-from grewrules.language.clauses import META
 from grewrules.matching.conditions import Table
 from grewrules.reading.blocks import TextBlock
 from grewrules.reading.chunks import Chunk
@@ -33,7 +32,7 @@ def json_matches(
             first_of_file.setdefault(file, read)
             read += count
         for table in tables:
-            names = _sentence_names(chunk, table[META], before, first_of_file)
+            names = _sentence_names(chunk, table.sentences, before, first_of_file)
             yield _objects(request, chunk, config, table, names)
 
 

@@ -24,14 +24,14 @@ from grewrules.reading.sentences import Problem
 from grewrules.reading.workers import map_chunks
 from grewrules.request import Request
 
-UNDEFINED = "__undefined__"
+_UNDEFINED = "__undefined__"
 # Gives each match's value.
-Key: TypeAlias = Callable[[Graph, Table], Column]
+_Key: TypeAlias = Callable[[Graph, Table], Column]
 
 _FEATURE = rf"(?:{NAME}|[0-9]+)(?:\[[a-z0-9]+\])?"
 
 
-def read_key(text: str, request: Request) -> Key:
+def _read_key(text: str, request: Request) -> _Key:
     """Raises `UserError` if the text is not a key, or names what the pattern does not."""
     bare, nodes = "".join(text.split()), request.nodes
 
@@ -66,19 +66,20 @@ def read_key(text: str, request: Request) -> Key:
 
 
 def count_by(
-    keys: Sequence[Key],
+    texts: Sequence[str],
     request: Request,
     blocks: Iterable[TextBlock],
     config: Config,
     on_problem: Callable[[Problem], object],
 ) -> Counter[tuple[str, ...]]:
     """How many matches have each value of the keys."""
+    keys = [_read_key(text, request) for text in texts]
 
     def count(chunk: Chunk) -> tuple[Counter[tuple[str, ...]], list[Problem]]:
         if not (table := request.table(chunk, config)):
             return Counter(), chunk.problems()
         columns = [key(request.graph(chunk, config), table) for key in keys]
-        values = ([text or UNDEFINED for text in column.texts()] for column in columns)
+        values = ([text or _UNDEFINED for text in column.texts()] for column in columns)
         return Counter(zip(*values, strict=True)), chunk.problems()
 
     total: Counter[tuple[str, ...]] = Counter()

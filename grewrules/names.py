@@ -5,18 +5,14 @@ from grewrules.language.quoting import is_name, label_list, value_list
 from grewrules.reading.features import (
     conllu_name,
     grew_name,
-    is_feature_name,
     items_of,
     misc_name,
     registered_features,
 )
-from grewrules.reading.ud_features import UD_FEATURES
 
 __all__ = [
-    "UD_FEATURES",
     "conllu_name",
     "grew_name",
-    "is_feature_name",
     "is_name",
     "items_of",
     "label_list",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import limits
-from grewrules.arrays import where
+from grewrules.arrays import Index, where
 from grewrules.configs import Config, label_parts
 from grewrules.language.clauses import META, Block, EdgeClause, Placement
 from grewrules.language.parser import parse
@@ -41,6 +41,21 @@ class Match(NamedTuple):
     sentence: Sentence
     nodes: dict[str, Word]
     edges: dict[str, Edge]
+
+
+class MatchTable(Table):
+    """For each name in a pattern, its node or edge in each match, by their numbers in a chunk."""
+
+    @property
+    def sentences(self) -> Index:
+        return self[META]
+
+    @property
+    def size(self) -> int:
+        return len(self[META])
+
+    def take(self, rows: Index | slice) -> MatchTable:
+        return MatchTable(take(self, rows))
 
 
 class Request:
@@ -89,8 +104,8 @@ class Request:
     def graph(self, chunk: Chunk, config: Config) -> Graph:
         return Graph(chunk, config, self.sees_enhanced)
 
-    def table(self, chunk: Chunk, config: Config) -> Table | None:
-        """The matches as arrays of node numbers, in reading order, or `None` if there are none."""
+    def table(self, chunk: Chunk, config: Config) -> MatchTable | None:
+        """The matches as arrays, in reading order, or `None` if there are none."""
         graph = self.graph(chunk, config)
         if (sieved := self._sieve.candidates(graph)) is None:
             return None
@@ -104,7 +119,7 @@ class Request:
                     raise too_many(what, chunk, int(table[META][-1]))
         if not tables:
             return None
-        whole = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+        whole = MatchTable({name: np.concatenate([t[name] for t in tables]) for name in tables[0]})
         tables.clear()
         # Parallel edges can give the same words twice.
         keys = [whole[name] for name in reversed(self.nodes or (META,))]
@@ -112,7 +127,7 @@ class Request:
             return whole
         order = np.lexsort(keys)
         repeated = np.logical_and.reduce([np.diff(key[order]) == 0 for key in keys])
-        return take(whole, order[np.append(True, ~repeated)])
+        return whole.take(order[np.append(True, ~repeated)])
 
     def matches(self, chunk: Chunk, config: Config, table: Table | None = None) -> list[Match]:
         """The matches as objects. Pass `table` if it has been found already."""
@@ -141,7 +156,7 @@ class Request:
 
     def batches(
         self, blocks: Iterable[TextBlock], config: Config, on_problem: Callable[[Problem], object]
-    ) -> Iterator[tuple[Chunk, Iterator[Table]]]:
+    ) -> Iterator[tuple[Chunk, Iterator[MatchTable]]]:
         """Each chunk, with its matches in tables that are small enough to turn into objects."""
         for chunk, table in map_chunks(lambda chunk: (chunk, self.table(chunk, config)), blocks):
             for problem in chunk.problems():
@@ -172,6 +187,5 @@ class Request:
         return self._filter_plans[number]
 
 
-def _in_batches(table: Table) -> Iterator[Table]:
-    for start in range(0, len(table[META]), _BATCH):
-        yield take(table, slice(start, start + _BATCH))
+def _in_batches(table: MatchTable) -> Iterator[MatchTable]:
+    return (table.take(slice(start, start + _BATCH)) for start in range(0, table.size, _BATCH))

@@ -2,21 +2,17 @@
 
 from grewrules.rules.messages import fill
 from grewrules.rules.modules import read_module
-from grewrules.rules.needs import Needs, needs_of
-from grewrules.rules.rewriting import CannotRewriteError, edits, repeats_itself
-from grewrules.rules.rule import LEVELS
+from grewrules.rules.needs import needs_of
+from grewrules.rules.rewriting import CannotRewriteError, rewritten
 from grewrules.rules.toml_rulesets import FORMAT, LEARNED, read_ruleset
 
 __all__ = [
     "FORMAT",
     "LEARNED",
-    "LEVELS",
     "CannotRewriteError",
-    "Needs",
-    "edits",
     "fill",
     "needs_of",
     "read_module",
     "read_ruleset",
-    "repeats_itself",
+    "rewritten",
 ]

@@ -14,7 +14,6 @@ import tomli
 
 from grewrules import limits
 from grewrules.errors import InputError, LimitError, MistakesError, did_you_mean, too_new
-from grewrules.reading.blocks import BOM
 
 T = TypeVar("T")
 _KeyPath: TypeAlias = tuple[str | int, ...]
@@ -50,7 +49,7 @@ def read_text(path: Path) -> str:
 def decoded(data: bytes, path: str | Path) -> str:
     """Without a byte order mark, and with LF at the end of each line."""
     try:
-        return data.removeprefix(BOM).decode().replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: this is not UTF-8 text. Save it as UTF-8.") from None
@@ -62,10 +61,10 @@ class TomlFile:
     def __init__(self, text: str, name: str) -> None:
         self.text, self.name = text, name
         self._texts = text.split("\n")
-        self.tables: dict[_KeyPath, Table] = {}
+        self.tables: dict[_KeyPath, TomlTable] = {}
         self._mistakes: list[tuple[int, str]] = []
         try:
-            self.root = Table(self, (), tomli.loads(text))
+            self.root = TomlTable(self, (), tomli.loads(text))
         except RecursionError:
             raise MistakesError([f"{name}: this is not valid TOML: it nests too deeply."]) from None
         except ValueError as error:
@@ -131,7 +130,7 @@ class TomlFile:
         return lines
 
 
-class Table:
+class TomlTable:
     """Each getter notes a mistake and returns a harmless value, so that reading can go on."""
 
     def __init__(self, file: TomlFile, path: _KeyPath, content: dict[str, Any]) -> None:
@@ -179,11 +178,11 @@ class Table:
         self.mistake(f"'{key}' must be text in quotes, or a list of such.", key)
         return ()
 
-    def table(self, key: str) -> Table:
+    def table(self, key: str) -> TomlTable:
         """A sub-table, which is empty if it is absent."""
         return self._child((*self.path, key), lambda: self.get(key, dict, {}))
 
-    def tables(self, key: str) -> list[Table]:
+    def tables(self, key: str) -> list[TomlTable]:
         """An array of tables: `[[key]]`."""
         items = self.content[key] if key in self else []
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
@@ -191,5 +190,5 @@ class Table:
             self.content[key] = items = []
         return [self._child((*self.path, key, n), item.copy) for n, item in enumerate(items)]
 
-    def _child(self, path: _KeyPath, content: Callable[[], dict[str, Any]]) -> Table:
-        return self.file.tables.get(path) or Table(self.file, path, content())
+    def _child(self, path: _KeyPath, content: Callable[[], dict[str, Any]]) -> TomlTable:
+        return self.file.tables.get(path) or TomlTable(self.file, path, content())

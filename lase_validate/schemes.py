@@ -1,5 +1,6 @@
-"""Telling UD from SUD by the relations that only one of them uses."""
+"""The names that UD and SUD use, and telling the two apart by their relations."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -24,6 +25,11 @@ _TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM
 UNIVERSAL_RELATIONS = frozenset([*_SCHEME_OF, *_SHARED_RELATIONS.split()])
 UNIVERSAL_TAGS = frozenset(_TAGS.split())
 _TELLING_RELATIONS, _TELLING_RATIO = 3, 4
+
+
+def is_feature_name(name: str) -> bool:
+    """Whether a file may call a feature so, as in `Gender` or `Number[psor]`."""
+    return bool(re.fullmatch(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?", name))
 
 
 def telling_relations(chunk: Chunk) -> dict[str, Counter[str]]:

@@ -119,6 +119,11 @@ class Block(NamedTuple):
     def edges(self) -> tuple[str, ...]:
         return tuple(c.name for c in self.clauses if isinstance(c, EdgeClause) and c.name)
 
+    @property
+    def names(self) -> set[str]:
+        """Every node and edge that its clauses speak of."""
+        return {name for clause in self.clauses for name in names_in(clause)}
+
 
 def names_in(clause: Clause) -> tuple[str, ...]:
     """The nodes and edges that must be bound before the clause can be tested."""

@@ -1,6 +1,7 @@
 """Cutting a source into bounded runs of whole sentences."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -24,14 +25,12 @@ COLUMNS: tuple[str, ...] = (
     "MISC",
 )
 CHUNK_BYTES = 4_000_000
-BOM_TEXT = "\ufeff"
-BOM = BOM_TEXT.encode()
 
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
-_DECLARED = re.compile(rb"(?:%s)?\s*(?:#.*\n)*?#[ \t]*global\.columns[ \t]*=(.*)" % BOM)
+_DECLARED = re.compile(rb"(?:%s)?\s*(?:#.*\n)*?#[ \t]*global\.columns[ \t]*=(.*)" % BOM_UTF8)
 _MENTION = re.compile(rb"global\.columns.*")
 _SIGN_OF_CONLLU = re.compile(
-    rb"(?m)^(?:%s)?[ \t]*(?:# ?(?:sent_id|text) ?=|\d+\t.*\t.*\t|\d+ .* _ )" % BOM
+    rb"(?m)^(?:%s)?[ \t]*(?:# ?(?:sent_id|text) ?=|\d+\t.*\t.*\t|\d+ .* _ )" % BOM_UTF8
 )
 
 
@@ -86,7 +85,7 @@ def columns_of(opening: bytes, file: str) -> tuple[str, ...]:
             raise InputError(f"{file}:{line}: global.columns must name ID, and no column twice.")
         return columns
     if not _SIGN_OF_CONLLU.search(opening):
-        for line, text in enumerate(opening.removeprefix(BOM).split(b"\n"), 1):
+        for line, text in enumerate(opening.removeprefix(BOM_UTF8).split(b"\n"), 1):
             if text.strip() and not text.lstrip().startswith(b"#"):
                 cause = "expected a word's number and nine more columns, separated by tabs"
                 raise InputError(f"{file}:{line}: this is not CoNLL-U ({cause}).")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from grewrules.arrays import Index, spread, where
 from grewrules.reading import faults
-from grewrules.reading.blocks import TextBlock
+from grewrules.reading.blocks import CHUNK_BYTES, TextBlock, bundle
 from grewrules.reading.columns import Column
 from grewrules.reading.edges import Edges, basic_edges, enhanced_edges
 from grewrules.reading.features import (
@@ -241,3 +241,8 @@ class Chunk:
         _, others = spread(firsts + 1, ids.second[tokens] - ids.first[tokens])
         column = self._spellings("_").overridden(words[others], Column.constant("_", len(others)))
         return column.overridden(words[firsts], self._lines.column("FORM").take(tokens))
+
+
+def chunks_of(blocks: Iterable[TextBlock], size: int = CHUNK_BYTES) -> Iterator[Chunk]:
+    """One after another, each of about `size` bytes."""
+    return map(Chunk, bundle(blocks, size))

@@ -30,11 +30,6 @@ def conllu_name(name: str) -> str:
     return re.sub(r"(?<=.)__([a-z0-9]+)$", r"[\1]", name.removeprefix(MISC_PREFIX))
 
 
-def is_feature_name(name: str) -> bool:
-    """Whether a file may call a feature so, as in `Gender` or `Number[psor]`."""
-    return bool(re.fullmatch(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?", name))
-
-
 def registered_features() -> list[str]:
     """UD's features, as a file names them."""
     return sorted(map(conllu_name, UD_FEATURES))

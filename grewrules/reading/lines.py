@@ -1,7 +1,7 @@
 """The lines and fields of some blocks, found with array operations on their bytes."""
 
 from bisect import bisect_right
-from codecs import utf_8_decode
+from codecs import BOM_UTF8, utf_8_decode
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from grewrules.arrays import Index, where
 from grewrules.errors import InputError
-from grewrules.reading.blocks import BOM, TextBlock
+from grewrules.reading.blocks import TextBlock
 from grewrules.reading.columns import Column, encode
 
 _TAB, _NEWLINE, _SPACE, _HASH = b"\t\n #"
@@ -50,7 +50,7 @@ class Lines:
         self.block_starts: list[int] = self.starts.searchsorted(offsets).tolist()
         first, last = self.bytes[self.starts], self.bytes[self.ends - 1]
         self.blank, self.comment = first == _NEWLINE, first == _HASH
-        untidy = (first <= _SPACE) | (first == BOM[0]) | ((last <= _SPACE) & ~self.comment)
+        untidy = (first <= _SPACE) | (first == BOM_UTF8[0]) | ((last <= _SPACE) & ~self.comment)
         return not (untidy & ~self.blank).any()
 
     def bounds(self, name: str, rows: Index | slice = _ALL) -> tuple[Index, Index]:
@@ -97,5 +97,5 @@ def _require_utf8(block: TextBlock) -> None:
 
 def _trimmed(text: bytes) -> bytes:
     """A line that `_scan` finds tidy must stay as it is, or its text would depend on the chunk."""
-    lines = [line.lstrip().removeprefix(BOM).lstrip() for line in text.split(b"\n")]
+    lines = [line.lstrip().removeprefix(BOM_UTF8).lstrip() for line in text.split(b"\n")]
     return b"\n".join([line if line[:1] == b"#" else line.rstrip() for line in lines])

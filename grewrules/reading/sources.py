@@ -39,7 +39,19 @@ class Source(NamedTuple):
 def source_of_bytes(data: bytes, name: str) -> Source:
     """CoNLL-U in memory, unpacked if the name ends in `.gz` or `.xz`."""
     opener = partial(_unpacked, partial(io.BytesIO, data), name)
-    return Source(name, opener, packed=len(data) if is_packed(name) else 0)
+    return Source(name, opener, packed=len(data) if _is_packed(name) else 0)
+
+
+def sources_in_file(
+    name: str, open_file: Callable[[], AbstractContextManager[IO[bytes]]]
+) -> list[Source]:
+    """What a file of this name holds, when it is not read from disk but, say, from git."""
+    is_zip = name.lower().endswith(".zip")
+    if not (is_zip or _is_packed(name)):
+        return [Source(name, open_file, name)]
+    with open_file() as stream:
+        data = stream.read()
+    return _members(io.BytesIO(data), name, len(data)) if is_zip else [source_of_bytes(data, name)]
 
 
 def source_of_sentences(sentences: Sentences, name: str = "<text>") -> Source:
@@ -70,7 +82,7 @@ def _sources_at(path: str) -> list[Source]:
     elif not os.path.exists(path):
         found = [source for name in _expanded(path) for source in _sources_at(name)]
     elif path.lower().endswith(".zip"):
-        found = _members(path)
+        found = _members(path, path, os.path.getsize(path))
     else:
         found = [_file(path)]
     if not found:
@@ -111,29 +123,29 @@ def _walk(top: str) -> Iterator[str]:
 def _file(path: str) -> Source:
     opener = partial(_unpacked, lambda: open(path, "rb"), path)  # noqa: SIM115
     with _reading(path):
-        packed = os.path.getsize(path) if is_packed(path) else 0
+        packed = os.path.getsize(path) if _is_packed(path) else 0
     return Source(path.replace(os.sep, "/"), opener, path, packed)
 
 
-def is_packed(name: str) -> bool:
+def _is_packed(name: str) -> bool:
     return name.lower().endswith((".gz", ".xz"))
 
 
-def _members(path: str) -> list[Source]:
+def _members(file: str | IO[bytes], path: str, size: int) -> list[Source]:
     import zipfile
 
     with _reading(path):
-        archive = zipfile.ZipFile(path)
+        archive = zipfile.ZipFile(file)
     members = [member for member in archive.infolist() if _is_treebank_file(member.filename)]
-    check_unpacked(path, os.path.getsize(path), sum(member.file_size for member in members))
+    check_unpacked(path, size, sum(member.file_size for member in members))
     members.sort(key=lambda member: member.filename)
-    sources = [member_source(archive, member, path) for member in members]
+    sources = [_member(archive, member, path) for member in members]
     if len({source.name for source in sources}) < len(sources):
         raise InputError(f"{path} holds two files of the same name. Unpack it first.")
     return sources
 
 
-def member_source(archive: ZipFile, member: ZipInfo, path: str) -> Source:
+def _member(archive: ZipFile, member: ZipInfo, path: str) -> Source:
     name = f"{path}/{member.filename}".replace(os.sep, "/")
     opener = partial(_unpacked, partial(archive.open, member), name)
     return Source(name, opener, packed=member.compress_size or 1)

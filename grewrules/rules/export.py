@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import PurePath
 from unicodedata import normalize
 from zlib import crc32
@@ -13,12 +14,23 @@ from grewrules.rules.quirks import quirks
 from grewrules.rules.rule import Rule, Ruleset
 
 # Near the top of each file, so that a later export knows what it may replace.
-MARK = "Exported by lase-validate"
+_MARK = "Exported by lase-validate"
 _LONGEST_NAME = 50
 _WINDOWS_DEVICE = r"(?i)con|prn|aux|nul|(com|lpt)\d"
 
 
-def grew_files(rulesets: Iterable[Ruleset]) -> dict[str, str]:
+def grew_files(
+    rulesets: Iterable[Ruleset], present: dict[str, str]
+) -> tuple[dict[str, bytes], set[str]]:
+    """The files to write, and the `present` ones that an export wrote and nobody has edited."""
+    files = _texts(rulesets)
+    ours = {name for name, text in present.items() if _is_sealed(name, text)}
+    ours |= {name for name, text in files.items() if present.get(name) == text}
+    ours |= _unedited_without_seals(present, files)
+    return {name: _sealed(name, text) for name, text in files.items()}, ours
+
+
+def _texts(rulesets: Iterable[Ruleset]) -> dict[str, str]:
     """The text of each file, by a name that is safe on any system."""
     files: dict[str, str] = {}
     taken: set[str] = set()
@@ -29,8 +41,32 @@ def grew_files(rulesets: Iterable[Ruleset]) -> dict[str, str]:
     return files
 
 
-def request_files_of(module: str) -> dict[str, str]:
-    """Those that `grew_files` gave with this module, or none if it did not give the module."""
+def _sealed(name: str, text: str) -> bytes:
+    """The seal covers the name too, so a copy is no longer ours."""
+    seal = sha256(f"{normalize('NFC', name)}\n{text}".encode(errors="replace")).hexdigest()[:16]
+    return text.replace(_MARK, f"{_MARK}, seal {seal}", 1).encode(errors="replace")
+
+
+def _is_sealed(name: str, text: str) -> bool:
+    plain = re.sub(rf"{_MARK}, seal \w+", _MARK, text, count=1)
+    return plain != text and _sealed(name, plain) == text.encode()
+
+
+def _unedited_without_seals(present: dict[str, str], new: dict[str, str]) -> set[str]:
+    """Version 0.1 set no seals, but wrote each rule twice. An edit makes the two differ."""
+    modules = {name: _request_files_of(text) for name, text in present.items()}
+    pairs = {pair for requests in modules.values() for pair in requests.items()}
+    requests = {name for name, _ in pairs & present.items()}
+    if any(
+        n.endswith(".req") and f"{_MARK}\n" in present.get(n, "") for n in new.keys() - requests
+    ):
+        # A module has lost this rule, or holds it otherwise.
+        return requests
+    return requests | {n for n in new if modules.get(n) and modules[n].items() <= present.items()}
+
+
+def _request_files_of(module: str) -> dict[str, str]:
+    """Those that `_texts` gave with this module, or none if it did not give the module."""
     files: dict[str, str] = {}
     taken: set[str] = set()
     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -39,7 +75,7 @@ def request_files_of(module: str) -> dict[str, str]:
             name, _, about = item["description"].partition(": ")
             text = _request_text(name, item["level"], about, "\n".join(item["request"]))
             files[_file_name(name, ".req", taken)] = text
-        if content["comment"] == MARK and _dumped(content) == module:
+        if content["comment"] == _MARK and _dumped(content) == module:
             return files
     return {}
 
@@ -65,7 +101,7 @@ def _module(ruleset: Ruleset) -> str:
     ]
     title = ruleset.title or PurePath(ruleset.source).stem
     languages = {"languages": ruleset.languages} if ruleset.languages else {}
-    module = {"comment": MARK, "title": title, **languages, "items": items}
+    module = {"comment": _MARK, "title": title, **languages, "items": items}
     return _dumped(module)
 
 
@@ -78,7 +114,7 @@ def _request_file(rule: Rule) -> str:
 
 
 def _request_text(name: str, level: str, about: str, request: str) -> str:
-    comments = f"{MARK}\n{name} ({level})\n{about}".splitlines()
+    comments = f"{_MARK}\n{name} ({level})\n{about}".splitlines()
     return "".join(f"% {line}\n" for line in comments) + request + "\n"
 
 

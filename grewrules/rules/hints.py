@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from grewrules.configs import Config, label_parts
-from grewrules.errors import did_you_mean, shortened
+from grewrules.errors import InputError, did_you_mean, shortened
 from grewrules.language.clauses import META, EdgeClause, Labels, Test, feature_tests
 from grewrules.language.regexes import Regex
 from grewrules.matching.graph import EDGE, NODE, Graph, sees_enhanced
-from grewrules.reading.blocks import bundle, read_blocks
-from grewrules.reading.chunks import Chunk
+from grewrules.reading.blocks import read_blocks
+from grewrules.reading.chunks import Chunk, chunks_of
 from grewrules.reading.features import FIELD_FEATURES, grew_name, misc_name
 from grewrules.reading.sources import Source
 from grewrules.reading.ud_features import UD_FEATURES
 from grewrules.request import Request
+from grewrules.rules.examples import failed_examples, read_example
 from grewrules.rules.regex_quirks import dropped_alternative, has_plain_bar
+from grewrules.rules.rule import Rule
 
 _LOOK_BYTES = 300_000
 _NOT_FEATURES = {
@@ -34,7 +37,27 @@ class _Wanted(NamedTuple):
     enhanced: bool = False
 
 
-def slips(request: Request) -> list[str]:
+def hints_for(
+    requests: Sequence[tuple[Request, Config]], sources: Iterable[Source]
+) -> list[list[str]]:
+    """For each request, its likely slips, and what it names that the sources never have."""
+    # Chunks so small that looking at the first costs next to nothing.
+    chunks = chunks_of(read_blocks(sources, _LOOK_BYTES), _LOOK_BYTES)
+    absences = zip(requests, _absences(requests, chunks, "The data never has"), strict=True)
+    return [_slips(request) + absent for (request, _), absent in absences]
+
+
+def hints_from_examples(rule: Rule, config: Config) -> list[str]:
+    """Examples are too few to show all that a sound rule names, so only a failing one is told."""
+    found = _slips(rule.request)
+    with suppress(InputError):
+        if any(failed_examples(rule, config)):
+            examples = map(read_example, (*rule.fails, *rule.passes))
+            found += _absences([(rule.request, config)], examples, "No example has")[0]
+    return found
+
+
+def _slips(request: Request) -> list[str]:
     """A sentence for each regular expression that is likely to match less than it seems to."""
     found = []
     for regex in _regexes(request):
@@ -49,10 +72,8 @@ def slips(request: Request) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def absences(
-    requests: Sequence[tuple[Request, Config]],
-    chunks: Iterable[Chunk],
-    opening: str = "The data never has",
+def _absences(
+    requests: Sequence[tuple[Request, Config]], chunks: Iterable[Chunk], opening: str
 ) -> list[list[str]]:
     """For each request, a sentence on each tag, relation, feature or value that no chunk has.
 
@@ -76,11 +97,6 @@ def absences(
         ]
         for each in asked
     ]
-
-
-def first_looks(sources: Iterable[Source]) -> Iterator[Chunk]:
-    """Chunks so small that looking at the first costs next to nothing."""
-    return map(Chunk, bundle(read_blocks(sources, _LOOK_BYTES), _LOOK_BYTES))
 
 
 def _arrows(request: Request) -> Iterator[Labels]:

@@ -15,7 +15,7 @@ from grewrules.reading.features import (
     items_of,
 )
 from grewrules.reading.sentences import Word
-from grewrules.request import Match
+from grewrules.request import Match, Request
 
 
 class Edit(NamedTuple):
@@ -31,19 +31,27 @@ class CannotRewriteError(Exception):
     """On this match, Grew would stop, change nothing, or make something that is not a tree."""
 
 
-def edits(commands: Sequence[Command], match: Match, config: Config) -> list[Edit]:
-    """What the commands change, in the order in which they first touch each word."""
+class Rewriting(NamedTuple):
+    """The `edits` are in the order in which the commands first touch each word."""
+
+    edits: list[Edit]
+    repeats_itself: bool
+
+
+def rewritten(request: Request, match: Match, config: Config) -> Rewriting:
+    """What the request's commands change in one of its matches."""
     graph = _Graph(match, config)
-    for command in commands:
+    for command in request.commands:
         graph.run(command)
     if not (found := [*graph.feature_edits(), *graph.edge_edits()]):
         raise CannotRewriteError("it changes nothing")
     for edit in found:
         _require_writable(edit, match)
-    return sorted(found, key=lambda edit: graph.touched.index(edit.word.id))
+    found.sort(key=lambda edit: graph.touched.index(edit.word.id))
+    return Rewriting(found, _repeats_itself(request.commands))
 
 
-def repeats_itself(commands: Sequence[Command]) -> bool:
+def _repeats_itself(commands: Sequence[Command]) -> bool:
     """Whether a second run would cut or lengthen again what the first one wrote."""
     updates = [command for command in commands if isinstance(command, SetFeature)]
     written = {update.target.feature for update in updates}

@@ -7,7 +7,7 @@ from grewrules.errors import RequestError, did_you_mean
 from grewrules.request import Request
 from grewrules.rules.messages import unknown_names
 from grewrules.rules.rule import LEVELS, Rule, Ruleset
-from grewrules.tomlfiles import Table, TomlFile
+from grewrules.tomlfiles import TomlFile, TomlTable
 
 FORMAT = 2
 # The tool that wrote a ruleset keeps its own notes in tables of this name, at the top and in rules.
@@ -29,7 +29,7 @@ def read_ruleset(file: TomlFile) -> Ruleset:
     return Ruleset(file.name, tuple(rules.values()), title, config, root.texts("languages"))
 
 
-def read_request(table: Table, key: str, text: str, about: str) -> Request | None:
+def read_request(table: TomlTable, key: str, text: str, about: str) -> Request | None:
     """Parse a request that is written under `key`, noting a mistake on its own line."""
     try:
         return Request(text)
@@ -38,7 +38,7 @@ def read_request(table: Table, key: str, text: str, about: str) -> Request | Non
         return None
 
 
-def _read_rule(table: Table) -> Rule | None:
+def _read_rule(table: TomlTable) -> Rule | None:
     name, text = table.need("name", str), table.need("request", str)
     level, description = table.choice("level", LEVELS, "warning"), table.get("description", str, "")
     message = table.get("message", str, "").strip() or description.strip() or name

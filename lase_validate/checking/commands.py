@@ -1,7 +1,7 @@
 """The fix that a hand-written rule gives as Grew commands."""
 
 from grewrules import Config, Match, Request
-from grewrules.rulesets import CannotRewriteError, edits, repeats_itself
+from grewrules.rulesets import CannotRewriteError, rewritten
 from lase_validate.checking.findings import Finding, Fix
 
 
@@ -19,8 +19,9 @@ def with_commands(finding: Finding, request: Request, match: Match, config: Conf
 
 def fix_of(request: Request, match: Match, config: Config) -> Fix:
     """Its author vouches for it, but `fix` would repeat one that builds on its own result."""
+    edits, repeats_itself = rewritten(request, match, config)
     first, *others = (
         Fix(word.line, field, value, "MISC" if column == "MISC" else None)
-        for word, column, field, value in edits(request.commands, match, config)
+        for word, column, field, value in edits
     )
-    return first._replace(also=tuple(others), sure=not repeats_itself(request.commands))
+    return first._replace(also=tuple(others), sure=not repeats_itself)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Config, LimitError, Rule
-from grewrules.columns import Chunk, Column, Mask, Table, kinds, where
+from grewrules.columns import Chunk, Column, Mask, MatchTable, kinds, where
 from lase_validate.checking.guidelines import is_allowed
 from lase_validate.families import FAMILIES
 from lase_validate.rulebooks.rulebook import Rulebook
@@ -27,7 +27,7 @@ class Gathered(NamedTuple):
     """`tables` has the matches of each rule's request, by the rule's place among the rules."""
 
     scene: Scene
-    tables: dict[int, Table]
+    tables: dict[int, MatchTable]
     evidence: Evidence
 
 
@@ -52,7 +52,7 @@ class Gatherer:
     ) -> Iterator[Gathered]:
         """Each part has whole sentences. A rule that only selects words is kept to any `words`."""
         tables, by_kind = {}, dict[str, list[Matches]]()
-        by_request: dict[str, Table | None] = {}
+        by_request: dict[str, MatchTable | None] = {}
         for number, (rule, (_, facts)) in enumerate(zip(self.rules, self.facts, strict=True)):
             if rule.request.text not in by_request:
                 by_request[rule.request.text] = table_of(rule, chunk, self.config)
@@ -123,7 +123,7 @@ def _unexplained(scene: Scene, matches: Matches) -> Causes:
     return Causes(np.arange(matches.size), field, scene.readings(matches.first))
 
 
-def table_of(rule: Rule, chunk: Chunk, config: Config) -> Table | None:
+def table_of(rule: Rule, chunk: Chunk, config: Config) -> MatchTable | None:
     try:
         return rule.request.table(chunk, config)
     except LimitError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -11,12 +12,12 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from grewrules import Sentence, Word
-from grewrules.files import BOM, BOM_TEXT, TextBlock, count_lines
+from grewrules.files import TextBlock, count_lines
 
 if TYPE_CHECKING:
     from lase_validate.checking.findings import Finding
 
-_BLANK = rb"(?:[^\S\n]*+(?:%s[^\S\n]*+)?(?:\n|\Z))" % BOM
+_BLANK = rb"(?:[^\S\n]*+(?:%s[^\S\n]*+)?(?:\n|\Z))" % BOM_UTF8
 _LEADING_BLANKS = re.compile(_BLANK + b"*")
 _GAP = re.compile(rb"\n(?![0-9#])%s+" % _BLANK)
 _FORM = re.compile(r"\n *\d+ *\t *([^\t\n]*[^\t\n ])")
@@ -40,7 +41,7 @@ def single_sentences(block: TextBlock, start: int = 0, left_off: int = 0) -> Ite
 
 
 def sentence_of(single: TextBlock) -> Sentence:
-    text = single.data.decode(errors="replace").replace(BOM_TEXT, "").strip()
+    text = single.data.decode(errors="replace").replace("\N{BOM}", "").strip()
     return Sentence(single.file, single.line, text, single.columns)
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from grewrules import Sentence, Word
-from grewrules.columns import Chunk, Mask
-from grewrules.files import TextBlock, bundle
+from grewrules.columns import Chunk, Mask, chunks_of
+from grewrules.files import TextBlock
 from lase_validate.checking.edits import can_take, edits_of, with_fix
 from lase_validate.checking.findings import Finding, Fix
 from lase_validate.weighing.columns import computed
@@ -88,7 +88,7 @@ class _Outcomes:
             for number, (sentence, fix) in enumerate(new)
         )
         self._after |= {trial: {} for trial in new}
-        for chunk in filter(None, map(Chunk, bundle(blocks))):
+        for chunk in filter(None, chunks_of(blocks)):
             own = [new[int(block.file)] for block in chunk.blocks]
             for flag in self._check(chunk, self._concerned(chunk, own)):
                 trial, place = new[int(flag.sentence.file)], _place(flag)

@@ -12,7 +12,7 @@ from grewrules import Problem, Request
 from grewrules.columns import Chunk, Column, Index, Mask, map_chunks, where
 from grewrules.files import TextBlock, shortened
 from grewrules.names import conllu_name, items_of, main_relation
-from grewrules.rulesets import Needs, needs_of
+from grewrules.rulesets import needs_of
 from lase_validate.checking.findings import Finding
 from lase_validate.schemes import UNIVERSAL_RELATIONS, UNIVERSAL_TAGS
 from lase_validate.wording import listed
@@ -101,7 +101,7 @@ class Suitability:
     """
 
     def __init__(self, rulesets: Iterable[tuple[Sequence[Request], bool]]) -> None:
-        every: list[Needs] = []
+        every = []
         self._columns: set[str] = set()
         self._expected: set[str] = set()
         for requests, are_learned in rulesets:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grewrules import CONFIGS, Config, InputError, Problem, Request, RequestError, UserError
 from grewrules.files import TextBlock, read_blocks, read_text
-from grewrules.tools import absences, first_looks, json_matches, slips
+from grewrules.tools import count_by, hints_for, json_matches
 from lase_validate.cli.status import FAILED, PASSED, remark
 from lase_validate.layout import CONFIGURATION
 from lase_validate.project import find_project
@@ -66,7 +66,7 @@ def run(args: Namespace) -> int:
     sys.stdout.flush()
     if args.format == "text":
         remark(f"{counted(count, 'match', 'matches')}.")
-    for hint in slips(request) + absences([(request, config)], first_looks(sources))[0]:
+    for hint in hints_for([(request, config)], sources)[0]:
         remark(f"hint: {hint}")
     if unread:
         remark(f"{counted(unread, 'sentence')} could not be read.")
@@ -80,13 +80,11 @@ def _write_counts(
     config: Config,
     on_problem: Callable[[Problem], object],
 ) -> int:
-    from grewrules.tools import count_by, read_key
     from lase_validate.reports.counts import count_lines, nested_counts
 
     if len(args.by) > 2:
         raise UserError("--by can be given once, or twice for a table.")
-    keys = [read_key(text, request) for text in args.by]
-    counts = count_by(keys, request, blocks, config, on_problem)
+    counts = count_by(args.by, request, blocks, config, on_problem)
     if args.format == "json":
         print(json.dumps(nested_counts(counts), ensure_ascii=False, indent=1))
     else:

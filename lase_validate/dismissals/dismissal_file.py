@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from grewrules import InputError, MistakesError
-from grewrules.files import BOM, did_you_mean, too_new
+from grewrules.files import did_you_mean, too_new
 from lase_validate.files import portable_path, read_if_there, write_atomically
 from lase_validate.layout import OWN_FOLDER
 
@@ -65,7 +66,7 @@ class Entry(NamedTuple):
 def parse_dismissals(data: bytes, path: Path) -> list[Dismissal]:
     dismissals, mistakes = [], []
     try:
-        for number, line in enumerate(data.removeprefix(BOM).splitlines(), 1):
+        for number, line in enumerate(data.removeprefix(BOM_UTF8).splitlines(), 1):
             try:
                 dismissals += [_dismissal(line.decode())] if line.strip() else []
             except MistakesError as error:
@@ -86,7 +87,7 @@ def update_file(path: Path, added: Iterable[Dismissal], removed: Collection[Dism
         return not (is_suspect and _dismissal(line.decode()) in removed)
 
     def lines() -> Iterator[bytes]:
-        old = map(bytes.strip, (read_if_there(path) or b"").removeprefix(BOM).splitlines())
+        old = map(bytes.strip, (read_if_there(path) or b"").removeprefix(BOM_UTF8).splitlines())
         every = dict.fromkeys([*filter(stays, filter(None, old)), *map(_line, added)])
         yield b"\n".join([*sorted(every), b""])
 

@@ -14,12 +14,12 @@ from unicodedata import normalize
 from zlib import crc32
 
 from grewrules import Sentence, UserError
-from grewrules.files import BOM_TEXT, STDIN, Source, TextBlock, count_lines, read_blocks
+from grewrules.files import STDIN, Source, TextBlock, count_lines, read_blocks
 from lase_validate.files import ChangedError, locked, stamp_of, write_atomically
 
 _PIECE_BYTES = 250_000
 # What the reader ignores at either end of a line.
-_MARGINS = re.compile(rf"(?s)([ \t\r\f\v{BOM_TEXT}]*)(.*?)([ \t\r\f\v]*\n?)")
+_MARGINS = re.compile(r"(?s)([ \t\r\f\v\N{BOM}]*)(.*?)([ \t\r\f\v]*\n?)")
 
 
 class Revision(NamedTuple):
@@ -145,13 +145,13 @@ def require_plain_files(sources: Iterable[Source]) -> None:
 
 def as_read(text: str) -> str:
     """A line or a field as it reads, however an editor has saved it."""
-    return normalize("NFC", text.strip(f" \t\r\n\f\v{BOM_TEXT}"))
+    return normalize("NFC", text.strip(" \t\r\n\f\v\N{BOM}"))
 
 
 def _respelled(saved: Sequence[str], lines: Sequence[str]) -> str:
     """The new lines, spelled as the saved ones are wherever they read the same."""
     ending = "\r\n" if saved[0].endswith("\r\n") else "\n"
-    mark = BOM_TEXT * saved[0].startswith(BOM_TEXT)
+    mark = "\N{BOM}" * saved[0].startswith("\N{BOM}")
     is_last_in_file = not saved[-1].endswith("\n")
     saved = [saved[0].removeprefix(mark), *saved[1:]]
     saved[-1] += ending * is_last_in_file

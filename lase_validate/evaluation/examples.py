@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Request, Sentence, Word, grep
-from grewrules.columns import META, Chunk, take
+from grewrules.columns import Chunk
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.findings import Finding
 from lase_validate.families import FAMILIES
@@ -83,12 +83,12 @@ class Illustration:
         config = self._active.config
         if not (table := request.table(chunk, config)):
             return []
-        order = abs(chunk.nodes.sizes[table[META]] - 1 - _BEST_LENGTH).argsort(kind="stable")
+        order = abs(chunk.nodes.sizes[table.sentences] - 1 - _BEST_LENGTH).argsort(kind="stable")
         name = facts.names[0]
         values = chunk.field(name) if name in COLUMNS else chunk.feature(name, config.renames_misc)
         _, firsts = np.unique(values.codes[table[facts.nodes[0]][order]], return_index=True)
         rows = np.union1d(order[firsts], order[: 2 * SHOWN])
-        matches = request.matches(chunk, config, take(table, rows))
+        matches = request.matches(chunk, config, table.take(rows))
         # Where a rule bars a second word, the cases that keep it have only the first.
         facts = facts._replace(nodes=tuple(node for node in facts.nodes if node in table))
         return [Example(m.sentence, w := facts.words_in(m), facts.values_on(w)) for m in matches]

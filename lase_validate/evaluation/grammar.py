@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grewrules import Problem
-from grewrules.columns import Chunk
-from grewrules.files import CHUNK_BYTES, Source, TextBlock, bundle, read_blocks
+from grewrules.columns import chunks_of
+from grewrules.files import Source, TextBlock, read_blocks
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.summary import Summary
 from lase_validate.evaluation.examples import Illustration
@@ -53,9 +53,8 @@ def grammar_of(sources: Sequence[Source], checker: Checker) -> Grammar:
     questions = Questionnaire(checker.rulebooks)
 
     def surveyed() -> Iterator[TextBlock]:
-        for blocks in bundle(read_blocks(sources), CHUNK_BYTES):
-            yield from blocks
-            chunk = Chunk(blocks)
+        for chunk in chunks_of(read_blocks(sources)):
+            yield from chunk.blocks
             vocabulary.add(chunk)
             questions.add(chunk)
             for illustration in illustrations.values():

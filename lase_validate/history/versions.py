@@ -1,12 +1,13 @@
 """The files as a revision or the index has them, by their paths on disk."""
 
 import os
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from grewrules.files import Source, decoded, is_packed, member_source, source_of_bytes
+from grewrules import InputError
+from grewrules.files import Source, decoded, sources_in_file
 from lase_validate.history.git import commit_named, repository_of, superproject_of
-from lase_validate.history.places import is_treebank_file
 from lase_validate.history.snapshots import INDEX, Snapshot
 
 
@@ -84,18 +85,8 @@ class Version:
 
 def sources_in(snapshot: Snapshot, name: str, called: str) -> list[Source]:
     """The file, or the members of an archive, under the name by which the file is `called`."""
-    if name not in snapshot.blobs:
-        return []
-    if is_packed(name):
-        return [source_of_bytes(snapshot.read(name), called)]
-    if not name.lower().endswith(".zip"):
-        return [Source(called, partial(snapshot.open, name), called)]
-    from io import BytesIO
-    from zipfile import BadZipFile, ZipFile
-
-    try:
-        archive = ZipFile(BytesIO(snapshot.read(name)))
-    except BadZipFile:
-        return []
-    members = (member for member in archive.infolist() if is_treebank_file(member.filename))
-    return [member_source(archive, member, called) for member in members]
+    # A damaged archive holds nothing that could be compared with.
+    with suppress(InputError):
+        if name in snapshot.blobs:
+            return sources_in_file(called, partial(snapshot.open, name))
+    return []

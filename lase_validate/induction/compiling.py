@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules import Config, Request, Rule
-from grewrules.columns import META, Index, Mask, where
+from grewrules.columns import Index, Mask, where
 from grewrules.tools import read_example
 from lase_validate.induction.cases import Cases, spread_evenly
 from lase_validate.induction.examples import Spoiler, candidates
@@ -130,7 +130,7 @@ def with_examples(learned: Sequence[LearnedRule], config: Config) -> list[Learne
     for found in learned:
         rule, pairs = found.rule, found.examples
         table = rule.request.table(chunk, config) if pairs and len(chunk) == len(texts) else None
-        matched = set((table[META] - first).tolist()) if table else set()
+        matched = set((table.sentences - first).tolist()) if table else set()
         sound = (p for n, p in enumerate(pairs) if 2 * n not in matched and 2 * n + 1 in matched)
         if pair := next(sound, None):
             rule = rule._replace(passes=pair[:1], fails=pair[1:])

@@ -13,9 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grewrules import Problem, Request, Word, config_named
-from grewrules.columns import Chunk, Column, Index, Mask, Table, kinds, map_chunks, where
+from grewrules.columns import Chunk, Column, Index, Mask, MatchTable, kinds, map_chunks, where
 from grewrules.files import TextBlock
-from grewrules.names import UD_FEATURES, conllu_name, grew_name, is_name, items_of, misc_name
+from grewrules.names import (
+    conllu_name,
+    grew_name,
+    is_name,
+    items_of,
+    misc_name,
+    registered_features,
+)
 from lase_validate.induction.settings import recognised_scheme
 from lase_validate.schemes import ANY_SCHEME, telling_relations
 from lase_validate.weighing.columns import combined
@@ -182,13 +189,13 @@ class Treebank(Words):
     def matches(self, *requests: Request) -> list[dict[str, Index]]:
         """For each request, the nodes of each match, by their names."""
 
-        def tables_in(chunk: Chunk) -> list[Table | None]:
+        def tables_in(chunk: Chunk) -> list[MatchTable | None]:
             return [request.table(chunk, self.config) for request in requests]
 
         by_chunk = map(tables_in, self._chunks or map(Chunk, self._blocks))
         return list(map(self._joined, requests, zip(*by_chunk, strict=True)))
 
-    def _joined(self, request: Request, tables: Sequence[Table | None]) -> dict[str, Index]:
+    def _joined(self, request: Request, tables: Sequence[MatchTable | None]) -> dict[str, Index]:
         placed = [(table, at) for table, at in zip(tables, self._offsets, strict=False) if table]
         nodes = {
             name: np.concatenate([np.zeros(0, np.intp), *(t[name] + at for t, at in placed)])
@@ -233,4 +240,6 @@ def _misc_tags(misc: str) -> str | None:
 
 @cache
 def _matters(name: str) -> bool:
-    return name in SUD_MARKS or name.removeprefix("Correct").partition("[")[0] in UD_FEATURES
+    return (
+        name in SUD_MARKS or name.removeprefix("Correct").partition("[")[0] in registered_features()
+    )

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from grewrules import UserError
 from grewrules.files import Source, did_you_mean
-from grewrules.names import conllu_name, is_feature_name, registered_features
+from grewrules.names import conllu_name, registered_features
 from lase_validate.induction.settings import METHODS, LearningResult, Settings
+from lase_validate.schemes import is_feature_name
 
 
 def learn(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from grewrules import Config, Request, Rule, config_named
-from grewrules.columns import META, Chunk
+from grewrules.columns import Chunk
 from grewrules.tools import read_example
 from lase_validate.induction.compiling import without_block
 from lase_validate.rulebooks.facts import Facts
@@ -31,7 +31,7 @@ def with_wider_exceptions(rulebook: Rulebook, training: Chunk) -> Rulebook:
 
 def count_matches(request: Request, chunk: Chunk, config: Config) -> int:
     table = request.table(chunk, config)
-    return len(table[META]) if table else 0
+    return table.size if table else 0
 
 
 def _widened(rule: Rule, facts: Facts, training: Chunk, config: Config) -> tuple[Rule, Facts]:

@@ -4,10 +4,9 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
-from grewrules.files import BOM_TEXT
 from lase_validate.checking.problems import ReportedProblem
 
-_MARGIN = f" \t\r{BOM_TEXT}"
+_MARGIN = " \t\r\N{BOM}"
 
 
 class Span(NamedTuple):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple, TextIO
 
 from grewrules import Config, Match, Problem, Request
-from grewrules.columns import META, Chunk, map_chunks
+from grewrules.columns import Chunk, map_chunks
 from grewrules.files import TextBlock
 from lase_validate.reports.excerpts import marked_sentence, place_line, quoted
 from lase_validate.reports.terminal import Paint, paint_for, plain, printable
@@ -47,7 +47,7 @@ def write_matches(
 def _search(request: Request, config: Config, paint: Paint, chunk: Chunk) -> _Searched:
     if not (table := request.table(chunk, config)):
         return _Searched(chunk.problems(), 0)
-    searched = _Searched(chunk.problems(), len(table[META]))
+    searched = _Searched(chunk.problems(), table.size)
     if searched.matches * max(len(request.nodes), 1) > _MOST_WORDS_AT_ONCE:
         return searched._replace(crowded=chunk.blocks)
     return searched._replace(text=_text(request.matches(chunk, config, table), paint))

@@ -11,18 +11,16 @@ from unicodedata import normalize
 
 from grewrules import MistakesError
 from grewrules.files import did_you_mean, read_text, too_new
-from grewrules.names import is_feature_name, registered_features
+from grewrules.names import registered_features
 from lase_validate.rulebooks.trees import Triple
+from lase_validate.schemes import UNIVERSAL_TAGS, is_feature_name
 from lase_validate.wording import listed
 
 FORMAT = 1
 COLUMNS = ("feature", *Triple._fields, "label")
 ALMOST_ALWAYS, SOMETIMES, NEED_NOT = ANSWERS = ("almost-always", "sometimes", "need-not")
 # `_` stands for a word that has none.
-_TAGS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN"),
-    *("PUNCT", "SCONJ", "SYM", "VERB", "X", "_"),
-)
+_TAGS = (*sorted(UNIVERSAL_TAGS), "_")
 
 Labels: TypeAlias = dict[tuple[str, Triple], str]
 

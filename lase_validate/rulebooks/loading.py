@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
 from grewrules import InputError, MistakesError, Rule
-from grewrules.files import Table, TomlFile, did_you_mean, read_text
+from grewrules.files import TomlFile, TomlTable, did_you_mean, read_text
 from grewrules.rulesets import LEARNED, read_module, read_ruleset
 from lase_validate.rulebooks.facts import Exemption, Facts, Support
 from lase_validate.rulebooks.rulebook import Rulebook, Training
@@ -101,7 +101,7 @@ def _beside(path: Path) -> Neighbours:
     return lambda name: (path.parent / name).read_bytes()
 
 
-def _facts(table: Table, rule: Rule) -> Facts:
+def _facts(table: TomlTable, rule: Rule) -> Facts:
     nodes, names = table.texts("nodes"), table.texts("names")
     if not 0 < len(nodes) <= 2 or not set(nodes) <= set(rule.request.nodes) or len(names) > 2:
         cause = "'nodes' must name one or two nodes of the pattern, and 'names' their features."
@@ -125,7 +125,7 @@ def _facts(table: Table, rule: Rule) -> Facts:
     )
 
 
-def _exemptions(table: Table, key: str) -> tuple[Exemption, ...]:
+def _exemptions(table: TomlTable, key: str) -> tuple[Exemption, ...]:
     rows = table.get(key, list, [])
     if all(isinstance(row, list) and [*map(type, row)] == [str, str, int, int] for row in rows):
         return tuple(map(Exemption._make, rows))
@@ -133,7 +133,7 @@ def _exemptions(table: Table, key: str) -> tuple[Exemption, ...]:
     return ()
 
 
-def _training(learned: Table) -> Training:
+def _training(learned: TomlTable) -> Training:
     sizes = learned.get("sentences", int, 0), learned.get("words", int, 0)
     triples = learned.table("triples")
     seen = {feature: triples.texts(feature) for feature in triples.content}
@@ -141,7 +141,7 @@ def _training(learned: Table) -> Training:
     return Training(learned.get("method", str, ""), *sizes, facts, seen, options)
 
 
-def _whole_tree(trees: Table, feature: str) -> Tree:
+def _whole_tree(trees: TomlTable, feature: str) -> Tree:
     """Nodes are listed parent first, and the yes branch before the no branch."""
     nodes = iter(trees.tables(feature))
     try:
@@ -154,7 +154,7 @@ def _whole_tree(trees: Table, feature: str) -> Tree:
     return Leaf(False, 0, 0)
 
 
-def _tree(nodes: Iterator[Table], depth_left: int) -> Tree:
+def _tree(nodes: Iterator[TomlTable], depth_left: int) -> Tree:
     node = next(nodes if depth_left else iter(()))
     for attribute in ATTRIBUTES:
         if attribute in node:
@@ -171,7 +171,7 @@ def _upgraded(statistics: WordStatistics) -> WordStatistics:
     return upgraded_statistics(statistics)
 
 
-def _statistics(learned: Table, neighbours: Neighbours) -> WordStatistics | None:
+def _statistics(learned: TomlTable, neighbours: Neighbours) -> WordStatistics | None:
     """A ruleset and its statistics may have been renamed together: the hash tells."""
     if "statistics" not in learned:
         return None

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grewrules import Request, RequestError
-from grewrules.columns import names_in
-from grewrules.files import Table, TomlFile, read_text
+from grewrules.files import TomlFile, TomlTable, read_text
 
 FORMAT = 1
 # What learned rules call their words.
@@ -67,7 +66,7 @@ def verdicts_of_text(text: str, path: Path) -> list[Verdict]:
     return verdicts
 
 
-def _verdict(table: Table, number: int) -> Verdict:
+def _verdict(table: TomlTable, number: int) -> Verdict:
     rule, reason = table.need("rule", str), " ".join(table.get("reason", str, "").split())
     given = [key for key in _DECISIONS if key in table]
     if len(given) != 1:
@@ -95,7 +94,6 @@ def _mistake_in(clauses: str) -> str:
         return str(RequestError(error.cause, clauses, offset, error.hint))
     if len(blocks) != 1 or not blocks[0].clauses:
         return "write the clauses of one block, such as 'D [lemma=majority]'."
-    names = {name for clause in blocks[0].clauses for name in names_in(clause)}
-    if names and names.isdisjoint(_NODES):
+    if (names := blocks[0].names) and names.isdisjoint(_NODES):
         return "it names none of the rule's words, which are D and H, or W."
     return ""

@@ -1,14 +1,11 @@
 """Writing the rules, as they run here, into a folder for real Grew."""
 
-import re
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from pathlib import Path
 from unicodedata import normalize
 
 from grewrules import Rule, Ruleset, UserError
-from grewrules.files import BOM_TEXT
-from grewrules.tools import MARK, differences, grew_files, request_files_of
+from grewrules.tools import differences, grew_files
 from lase_validate.checking.checker import ActiveRule, Checker
 from lase_validate.families import FAMILIES
 from lase_validate.files import write_together
@@ -20,8 +17,6 @@ _WEIGHING = (
     "Grew has no word statistics, so it also reports the matches that we set aside as notes, "
     "and it suggests no fix."
 )
-# With no weighing, a learned rule may be an error only if it is sure to hold this often.
-_SAFE_BOUND = 0.99
 
 
 class RulesForGrew:
@@ -66,7 +61,7 @@ def _for_grew(active: ActiveRule, lexicon: Lexicon) -> Iterator[Rule]:
         yield active.rule
         return
     is_set = active.level_is_chosen or facts.strict or active.rulebook.is_of_format_1
-    is_safe = facts.stands_alone and facts.support.lower_bound >= _SAFE_BOUND
+    is_safe = facts.stands_alone and facts.support.is_safe
     level = active.rule.level if is_set or is_safe else "warning"
     for rule in FAMILIES[facts.kind].for_grew(active.rule, facts, lexicon):
         yield rule._replace(level=level)
@@ -74,10 +69,8 @@ def _for_grew(active: ActiveRule, lexicon: Lexicon) -> Iterator[Rule]:
 
 def export(rulesets: Sequence[Ruleset], folder: Path) -> list[str]:
     """Replaces what an earlier export wrote and nobody has edited. Names the files written."""
-    files, present = grew_files(rulesets), _texts_in(folder)
-    ours = {name for name, text in present.items() if _is_sealed(name, text)}
-    ours |= {name for name, text in files.items() if present.get(name) == text}
-    ours |= _unedited_without_seals(present, files)
+    present = _texts_in(folder)
+    files, ours = grew_files(rulesets, present)
     # Where case makes no difference, a file may be ours under another spelling.
     others = {name.casefold() for name in present.keys() - ours}
     if taken := [
@@ -87,33 +80,11 @@ def export(rulesets: Sequence[Ruleset], folder: Path) -> list[str]:
             f"nothing was exported, because that would overwrite your own work in {listed(taken)}. "
             "Move it away, or name another folder."
         )
-    write_together({folder / name: _sealed(name, text) for name, text in files.items()})
+    write_together({folder / name: data for name, data in files.items()})
     for name in ours - files.keys():
         if _text_of(folder / name) == present[name]:
             (folder / name).unlink()
     return list(files)
-
-
-def _sealed(name: str, text: str) -> bytes:
-    """The seal covers the name too, so a copy is no longer ours."""
-    seal = sha256(f"{normalize('NFC', name)}\n{text}".encode(errors="replace")).hexdigest()[:16]
-    return text.replace(MARK, f"{MARK}, seal {seal}", 1).encode(errors="replace")
-
-
-def _is_sealed(name: str, text: str) -> bool:
-    plain = re.sub(rf"{MARK}, seal \w+", MARK, text, count=1)
-    return plain != text and _sealed(name, plain) == text.encode()
-
-
-def _unedited_without_seals(present: dict[str, str], new: dict[str, str]) -> set[str]:
-    """Version 0.1 set no seals, but wrote each rule twice. An edit makes the two differ."""
-    modules = {name: request_files_of(text) for name, text in present.items()}
-    pairs = {pair for requests in modules.values() for pair in requests.items()}
-    requests = {name for name, _ in pairs & present.items()}
-    if any(n.endswith(".req") and f"{MARK}\n" in present.get(n, "") for n in new.keys() - requests):
-        # A module has lost this rule, or holds it otherwise.
-        return requests
-    return requests | {n for n in new if modules.get(n) and modules[n].items() <= present.items()}
 
 
 def _texts_in(folder: Path) -> dict[str, str]:
@@ -123,5 +94,4 @@ def _texts_in(folder: Path) -> dict[str, str]:
 
 def _text_of(path: Path) -> str:
     """With the line ends that we write, which git may have changed."""
-    text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
-    return text.removeprefix(BOM_TEXT)
+    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""

@@ -1,11 +1,12 @@
 """Testing rules: on their own examples, on a sample of findings, and for words never used."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from grewrules import Config, InputError, Match, Request, Rule, UserError
+from grewrules.columns import Chunk
 from grewrules.rulesets import CannotRewriteError
-from grewrules.tools import Flags, absences, failed_examples, first_looks, read_example, slips
+from grewrules.tools import failed_examples, hints_for, hints_from_examples, read_example
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.commands import fix_of
 from lase_validate.checking.edits import with_fix
@@ -29,7 +30,7 @@ def failures(workspace: Workspace) -> list[str]:
     ]
 
 
-def _flags(active: ActiveRule) -> Flags | None:
+def _flags(active: ActiveRule) -> Callable[[Chunk, bool], set[int]] | None:
     """For a rule that only selects words. A note is neither a false alarm nor a miss.
 
     The examples were chosen with all the learned rules on, and each is evidence for the others.
@@ -62,22 +63,13 @@ def hints(workspace: Workspace) -> Iterator[str]:
     """Likely slips in the hand-written rules. With no treebank, only examples can show some."""
     own = [active for active in workspace.checker.rules.values() if active.kind == "pattern"]
     requests = [(active.rule.request, active.config) for active in own]
-    lacking = None
-    # Rules can be tested in a project whose files are elsewhere, or not yet readable.
-    with suppress(UserError):
-        lacking = absences(requests, first_looks(workspace.sources))
-    for active, absent in zip(own, lacking or map(_absent_from_examples, own), strict=True):
-        yield from (_about(active, hint) for hint in (*slips(active.rule.request), *absent))
-
-
-def _absent_from_examples(active: ActiveRule) -> list[str]:
-    """Examples are too few to show all that a sound rule names, so only a failing one is told."""
-    rule = active.rule
-    with suppress(InputError):
-        if any(failed_examples(rule, active.config)):
-            examples = map(read_example, (*rule.fails, *rule.passes))
-            return absences([(rule.request, active.config)], examples, "No example has")[0]
-    return []
+    try:
+        found = hints_for(requests, workspace.sources)
+    except UserError:
+        # Rules can be tested in a project whose files are elsewhere, or not yet readable.
+        found = [hints_from_examples(active.rule, active.config) for active in own]
+    for active, texts in zip(own, found, strict=True):
+        yield from (_about(active, hint) for hint in texts)
 
 
 def _about(active: ActiveRule, text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import date
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 import tomlkit
 
 from grewrules import UserError
-from grewrules.files import BOM, read_text
+from grewrules.files import read_text
 from lase_validate.files import locked, portable_path, write_atomically
 from lase_validate.project import Project, Retirement, project_of_text
 
@@ -35,7 +36,7 @@ def editing_file(path: Path, read: Callable[[str, Path], object]) -> Iterator[to
         yield (document := tomlkit.parse(text))
         read(text := tomlkit.dumps(document), path)
         text = text.replace("\n", "\r\n") if b"\r\n" in saved else text
-        write_atomically(path, BOM * saved.startswith(BOM) + text.encode())
+        write_atomically(path, BOM_UTF8 * saved.startswith(BOM_UTF8) + text.encode())
 
 
 def add_ruleset(project: Project, ruleset: Path) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from grewrules import Problem
-from grewrules.columns import Chunk, Column, Edges, Index, Mask, map_chunks, where
+from grewrules.columns import Chunk, Column, Index, Mask, map_chunks, where
 from grewrules.files import Source, read_blocks
 from grewrules.names import grew_name
 from lase_validate.rulebooks.trees import Triple
@@ -102,9 +102,9 @@ def census_of(chunk: Chunk, features: Sequence[str]) -> Census:
 def pairs_of(chunk: Chunk, feature: str) -> Pairs:
     """As in the paper, two words agree when their sets of values are equal."""
     codes = _values(chunk, feature).codes
-    edges, kinds, triples = chunk.remembered("triples", lambda: _triples(chunk))
-    rows = where((codes[edges.source] != 0) & (codes[edges.target] != 0))
-    heads, dependents = edges.source[rows], edges.target[rows]
+    heads, dependents, kinds, triples = chunk.remembered("triples", lambda: _triples(chunk))
+    rows = where((codes[heads] != 0) & (codes[dependents] != 0))
+    heads, dependents = heads[rows], dependents[rows]
     return Pairs(heads, dependents, codes[heads] == codes[dependents], kinds[rows], triples)
 
 
@@ -115,7 +115,7 @@ def _values(chunk: Chunk, feature: str) -> Column:
     return chunk.remembered(("value sets", feature), as_sets)
 
 
-def _triples(chunk: Chunk) -> tuple[Edges, Index, list[Triple]]:
+def _triples(chunk: Chunk) -> tuple[Index, Index, Index, list[Triple]]:
     # Grew takes a DEPREL such as `E:nsubj` for an enhanced edge.
     edges = chunk.basic.take(~chunk.basic.label.test(lambda label: label.startswith("E:")))
     tags = chunk.field("UPOS")
@@ -127,4 +127,4 @@ def _triples(chunk: Chunk) -> tuple[Edges, Index, list[Triple]]:
         Column(codes, column.values).filled(ABSENT).texts()
         for codes, column in zip(np.unravel_index(keys, shape), columns, strict=True)
     )
-    return edges, kinds, list(map(Triple._make, zip(*parts, strict=True)))
+    return edges.source, edges.target, kinds, list(map(Triple._make, zip(*parts, strict=True)))
