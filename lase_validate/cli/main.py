@@ -1,11 +1,13 @@
 """The entry point. Only the chosen command's module is imported, to keep start-up short."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from itertools import takewhile
 from typing import NoReturn
@@ -38,9 +40,19 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    status = main(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    # Registered first, it runs last: after temporary files are deleted and helpers have stopped.
+    atexit.register(_leave, statuses := list[int]())
+    statuses.append(main(sys.argv[1:]))
+    sys.exit(statuses[0])
+
+
+def _leave(statuses: list[int]) -> None:
+    """Taking every module and finding apart would add a tenth to a hook's time."""
+    for status in statuses:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(status)
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -1,6 +1,7 @@
 """A learned rule's doubtful exceptions: the places that they cover, and verdicts on them."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from grewrules import Request, UserError
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.problems import ReportedProblem
 from lase_validate.checking.rechecking import block_of
-from lase_validate.files import read_if_there
+from lase_validate.files import read_if_there, stamp_of
 from lase_validate.rulebooks.facts import Exemption
 from lase_validate.rulebooks.loading import ready_rulesets
 from lase_validate.rulebooks.recipes import read_recipe
@@ -86,6 +87,12 @@ def give_verdict(workspace: Workspace, rule: str, clauses: str, accepted: bool) 
 
 def _verdicts_file(active: ActiveRule) -> Path | None:
     ruleset = Path(active.rulebook.ruleset.source)
+    return _verdicts_file_of(ruleset, stamp_of(ruleset))
+
+
+@lru_cache(maxsize=16)
+def _verdicts_file_of(ruleset: Path, stamp: object) -> Path | None:
+    """The page asks for every rule that it shows. Another `stamp` has the file read again."""
     if not ruleset.is_file() or ruleset.resolve() in map(Path.resolve, ready_rulesets().values()):
         return None
     recipe = read_recipe(ruleset)

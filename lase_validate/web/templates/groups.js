@@ -190,6 +190,9 @@ async function draw(wanted) {
   drawTicks();
   const kept = rows.findIndex(({ key }) => key === earlier?.key);
   moveCursor(kept < 0 ? view.cursor : kept, takesFocus);
+  // What comes after a decision on these rows is fetched while they are being read.
+  const following = hidden > 0 && !isOneWord(group) ? group.slice(rows.length) : view.groups.get(nextWaiting(view.group));
+  withDetails(following?.slice(0, ROWS_AT_ONCE) ?? []);
 }
 
 function showMoreRows() {
@@ -238,12 +241,18 @@ function toggleTree(index = view.cursor) {
   moveCursor(index);
 }
 
+/** In a group of different words, it must not pass for the whole group's reason. */
+function reasonOf({ word, reasons, findings }) {
+  if (!reasons?.length) return findings[0][3];
+  return isOneWord(members()) ? reasons[0] : `For '${word}': ${reasons[0]}`;
+}
+
 function moveCursor(index, takesFocus = true) {
   view.cursor = Math.max(0, Math.min(index, view.rows.length - 1));
   const element = $$(".row")[view.cursor];
   $(".row.current")?.classList.remove("current");
   element?.classList.add("current");
-  if (element) $("#why").replaceChildren(...prose(current().reasons?.[0] ?? current().findings[0][3]));
+  if (element) $("#why").replaceChildren(...prose(reasonOf(current())));
   if (!takesFocus) return;
   (element?.querySelector(".open") ?? $("#places")).focus({ preventScroll: true });
   element?.scrollIntoView({ block: "nearest" });
