@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import mean
 
 from grewrules.files import Source, find_sources
-from lase_validate.evaluation.comparison import compare
-from lase_validate.evaluation.scores import scores_of
+from lase_validate.evaluation.paper.comparison import compare
+from lase_validate.evaluation.paper.scores import scores_of
 from lase_validate.families.agreement.triples import FEATURES, take_census
 from lase_validate.induction.settings import Settings
 from lase_validate.learning.learner import learn

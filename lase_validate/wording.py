@@ -13,6 +13,11 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def any_of(words: Sequence[str]) -> str:
+    """`'a', 'b' or 'c'`."""
+    return listed([f"'{word}'" for word in words], "or")
+
+
 _WORD_CLASSES = {
     "ADJ": "adjective",
     "ADP": "adposition",

@@ -11,7 +11,9 @@ from statistics import median
 from typing import NamedTuple
 
 from held_out import Figures, chunk_of, contradicted, measure, split
+from pruning import for_other_treebanks, without_rules
 from treebank_folders import Folder, is_free, language_codes, read_folder, second_treebank
+from widening import with_wider_exceptions
 
 from grewrules import UserError
 from grewrules.files import read_text, source_of_sentences
@@ -19,8 +21,6 @@ from lase_validate.checking.checker import Checker
 from lase_validate.files import write_atomically
 from lase_validate.induction.settings import Settings
 from lase_validate.learning.learner import learn
-from lase_validate.learning.pruning import for_other_treebanks, without_rules
-from lase_validate.learning.widening import with_wider_exceptions
 from lase_validate.rulebooks.loading import read_rulebook
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.rulebooks.saving import rulebook_text

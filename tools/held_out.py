@@ -7,6 +7,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from widening import count_matches
+
 from grewrules import Request, config_named
 from grewrules.columns import Chunk
 from grewrules.files import TextBlock, read_blocks, read_text, source_of_sentences
@@ -15,7 +17,6 @@ from lase_validate.checking.findings import Finding
 from lase_validate.checking.problems import problems_of
 from lase_validate.evaluation.planting import Planter, text_with
 from lase_validate.families import FAMILIES
-from lase_validate.learning.widening import count_matches
 from lase_validate.rulebooks.rulebook import Rulebook
 
 # Neighbouring sentences share their words, so they are held out together.

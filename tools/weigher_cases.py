@@ -12,6 +12,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from pruning import for_other_treebanks
 
 from grewrules import config_named
 from grewrules.columns import Chunk
@@ -23,7 +24,6 @@ from lase_validate.evaluation.planting import Planter, Slip, text_with
 from lase_validate.families import FAMILIES
 from lase_validate.induction.settings import Settings
 from lase_validate.learning.learner import learn
-from lase_validate.learning.pruning import for_other_treebanks
 from lase_validate.rulebooks.statistics import WordStatistics
 from lase_validate.weighing.tags import (
     ABSENT,

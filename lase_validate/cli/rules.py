@@ -117,7 +117,9 @@ def _test(args: Namespace) -> int:
     sys.stdout.flush()
     for hint in rule_tests.hints(workspace):
         remark(f"hint: {hint}")
-    if untested := [active.rule.name for active in rules if not active.rule.fails]:
+    if untested := [
+        active.rule.name for active in rules if not (active.rule.fails or active.facts)
+    ]:
         remark(_wrapped(f"No fail sentence shows that these can match: {listed(untested)}."))
     examples = sum(len(active.rule.passes) + len(active.rule.fails) for active in rules)
     tested = f"{counted(len(rules), 'rule')} with {counted(examples, 'example')}"

@@ -9,7 +9,7 @@ from grewrules.files import Source, TextBlock, read_blocks
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.summary import Summary
 from lase_validate.evaluation.examples import Illustration
-from lase_validate.evaluation.questions import Question, Questionnaire
+from lase_validate.evaluation.paper.questions import Question, Questionnaire
 from lase_validate.evaluation.vocabulary import Vocabulary
 from lase_validate.rulebooks.trees import leaves
 from lase_validate.weighing.tags import COLUMNS

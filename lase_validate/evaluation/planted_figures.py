@@ -21,7 +21,7 @@ RATES = {
     "modifier's head": 4,
     "slip in the text": 4,
 }
-BANDS = (0.0, WARNING_FROM, round((WARNING_FROM + ERROR_FROM) / 2, 2), ERROR_FROM, SURE_FROM, 1.0)
+BANDS = (0.0, round((WARNING_FROM + ERROR_FROM) / 2, 2), ERROR_FROM, SURE_FROM, 1.0)
 
 
 class SlipsOfKind(NamedTuple):

@@ -10,8 +10,9 @@ import numpy as np
 if TYPE_CHECKING:
     from grewrules import Rule, Word
     from grewrules.columns import Mask
+    from grewrules.files import Source
     from lase_validate.induction.compiling import LearnedRule
-    from lase_validate.induction.settings import Settings
+    from lase_validate.induction.settings import LearningResult, Settings
     from lase_validate.induction.treebank import Treebank
     from lase_validate.rulebooks.facts import Facts
     from lase_validate.rulebooks.trees import Tree
@@ -38,10 +39,24 @@ class Family:
     selects = False
     # Whether two rightly annotated words can break its rules, through a slip in the text itself.
     meets_typos = False
+    # Whether a rulebook's decision trees are about its rules.
+    has_trees = False
+    # The values of `--method` under which it learns alone.
+    methods: tuple[str, ...] = ()
 
     def learn(self, treebank: Treebank, settings: Settings) -> Learned:
         """A check never needs what this imports."""
         raise NotImplementedError
+
+    def learn_alone(self, sources: Sequence[Source], settings: Settings) -> LearningResult:
+        """A whole rulebook, by one of its own `methods`."""
+        raise NotImplementedError
+
+    def amended(
+        self, result: LearningResult, sources: Sequence[Source], settings: Settings
+    ) -> LearningResult:
+        """Its last word on what any method has learned."""
+        return result
 
     def explain(self, scene: Scene, matches: Matches) -> tuple[Matches, list[Causes]]:
         """The matches that stand, and the edits that would mend each."""

@@ -20,6 +20,7 @@ from lase_validate.wording import counted
 
 # Of the cases that keep a rule, so many stand for them all: in its counts, and for its examples.
 _KEPT_CASES, _SOUND_CASES = 4000, 500
+_NAMED_EXCEPTIONS = 2
 
 
 class Draft(NamedTuple):
@@ -102,8 +103,6 @@ def compiled(
         tallied(branch.clauses, _with_words(branch, found), branch.concerns(cases))
         for branch, found, _ in doubted
     ]
-    lines = [draft.request, *_exception_lines(exceptions), *ending]
-    lines += (_comment(f"Doubtful, so still flagged: {d.clauses} ({_tally(d)})") for d in doubts)
     outside = (Branch(branch.conditions).clauses for branch in branches if branch.conditions)
     following = [draft.facts.following, *(f"without {{ {c} }}" for c in dict.fromkeys(outside))]
     facts = draft.facts._replace(
@@ -112,9 +111,15 @@ def compiled(
         doubts=tuple(doubts),
         rejected=tuple(verdict.clauses for verdict in verdicts if not verdict.accepted),
     )
+    lines = [draft.request, *_exception_lines(exceptions), *ending]
+    for doubt in facts.open_doubts:
+        lines += [_comment(f"Doubtful, so still flagged: {doubt.clauses} ({_tally(doubt)})")]
     request = Request("".join(f"{line}\n" for line in lines))
     level = "warning" if facts.strict and not facts.support.is_safe else "error"
-    rule = Rule(draft.name, level, request, draft.message, draft.description)
+    description = _except(
+        draft.description, exceptions[: len(branches)], exceptions[len(branches) :]
+    )
+    rule = Rule(draft.name, level, request, draft.message, description)
     examples = []
     if settings.examples != "none":
         shown = shown or cases.take(spread_evenly(where(evident & ~broken), _SOUND_CASES))
@@ -151,6 +156,18 @@ def _outcomes(draft: Draft, evident: Mask, in_doubt: Mask) -> Outcomes:
     broken = draft.broken[rows]
     outcome = broken.astype(np.intp) + in_doubt[rows]
     return Outcomes(first[rows], second[rows], outcome, np.where(broken, 1, step))
+
+
+def _except(statement: str, found: list[Exemption], decided: list[Exemption]) -> str:
+    """A statement is only true with its exceptions. Those that excuse most are named."""
+    used = sorted((exception for exception in found if exception.count), key=lambda e: -e.count)
+    parts = [f"where {exception.description}" for exception in used[:_NAMED_EXCEPTIONS]]
+    if len(used) + len(decided) > len(parts):
+        parts.append(f"in the {'other ' * bool(parts)}cases that the rule lists")
+    if not parts:
+        return statement
+    parts[-1] = "and " * (len(parts) > 1) + parts[-1]
+    return f"{statement.removesuffix('.')}, except {'; '.join(parts)}."
 
 
 def _with_words(branch: Branch, broken: Cases) -> str:

@@ -99,24 +99,24 @@ class Condition(NamedTuple):
             return f"{node} -[{label_list(values)}]-> {node}1"
         return f"{node} -[!enhanced]-> {node}1; {node}1 [{name}={value_list(values)}]"
 
-    def phrase(self, cases: Cases, word: str = "") -> str:
-        word, values = word or f"the {cases.roles[self.node]}", listed(self.values, "or")
+    def predicate(self, cases: Cases) -> str:
+        """What it says of its node, as in `has Case=Acc`."""
+        is_word = self.name == "lemma"
+        values = listed([f"'{v}'" if is_word or "," in v else v for v in self.values], "or")
         if self.kind == ORDER:
-            return f"{word} comes {values} the {cases.roles[self.name]}"
+            return f"comes {values} the {cases.roles[self.name]}"
         if self.kind == ROLE:
-            return f"{word} is attached as {values}"
+            return f"is attached as {values}"
         if self.kind == GOVERNS:
             what = {"upos": "tagged", "lemma": "with the lemma"}.get(self.name, "attached as")
-            return f"{word} has a dependent {what} {values}"
+            return f"has a dependent {what} {values}"
         if self.kind == MARKED:
-            return f"{word} has {listed([conllu_name(name) for name in self.values], 'or')}"
+            return f"has {listed([conllu_name(name) for name in self.values], 'or')}"
         if self.kind == LACKS:
-            return f"{word} has no {conllu_name(self.name)}"
-        if self.name in ("upos", "lemma"):
-            return (
-                f"{word} is {values}" if self.name == "upos" else f"{word} has the lemma {values}"
-            )
-        return f"{word} has {conllu_name(self.name)}={values}"
+            return f"has no {conllu_name(self.name)}"
+        if self.name == "upos":
+            return f"is tagged {values}"
+        return f"has the lemma {values}" if is_word else f"has {conllu_name(self.name)}={values}"
 
     @property
     def is_on_lemma(self) -> bool:
@@ -138,6 +138,14 @@ def questions_about(cases: Cases, node: str, *, dependents: bool = True) -> Iter
         yield from (Condition(GOVERNS, node, name) for name in ("deprel", "upos", "lemma"))
     yield from (Condition(IS, node, name) for name in cases.names_on(node) if is_name(name))
     yield from (Condition(ROLE, node), Condition(IS, node, "lemma"))
+
+
+def phrases_of(conditions: Iterable[Condition], cases: Cases) -> Iterator[str]:
+    """One for each word, as in `the noun has Case=Acc and is attached as obj`."""
+    by_node: dict[str, list[str]] = {}
+    for condition in conditions:
+        by_node.setdefault(condition.node, []).append(condition.predicate(cases))
+    return (f"the {cases.roles[node]} {' and '.join(said)}" for node, said in by_node.items())
 
 
 def all_hold(conditions: Iterable[Condition], cases: Cases) -> Mask:

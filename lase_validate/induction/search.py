@@ -13,7 +13,7 @@ from scipy.special import xlogy
 
 from grewrules.columns import Floats, Index, Mask, where
 from lase_validate.induction.cases import Cases
-from lase_validate.induction.conditions import GOVERNS, Condition, all_hold
+from lase_validate.induction.conditions import GOVERNS, Condition, all_hold, phrases_of
 from lase_validate.wording import listed
 
 _Bits: TypeAlias = NDArray[np.uint64]
@@ -42,8 +42,8 @@ class Branch(NamedTuple):
     def described(self, cases: Cases) -> str:
         if not self.conditions:
             return self.reason
-        phrases = [self.reason] if self.reason else [c.phrase(cases) for c in self.conditions]
-        return listed([*phrases, *(condition.phrase(cases) for condition in self.narrowing)])
+        told = self.narrowing if self.reason else self.conditions + self.narrowing
+        return listed([*filter(None, [self.reason]), *phrases_of(told, cases)])
 
     @property
     def clauses(self) -> str:

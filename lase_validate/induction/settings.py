@@ -7,7 +7,6 @@ from typing import NamedTuple
 from grewrules import Problem, UserError
 from grewrules.files import Source
 from grewrules.names import conllu_name
-from lase_validate.rulebooks.labels import ALMOST_ALWAYS
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.rulebooks.trees import Triple
 from lase_validate.rulebooks.verdicts import Verdict
@@ -40,11 +39,6 @@ class Settings(NamedTuple):
     def wants(self, name: str) -> bool:
         """Whether a feature, as a request names it, is to be learned."""
         return not self.features or conllu_name(name) in self.features
-
-    def vouched_for(self, feature: str) -> list[Triple]:
-        """The triples that an expert says almost always agree in the feature."""
-        labels = self.labels.items()
-        return [key[1] for key, label in labels if (key[0], label) == (feature, ALMOST_ALWAYS)]
 
 
 class LearningResult(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from grewrules import UserError
 from grewrules.files import Source, did_you_mean
 from grewrules.names import conllu_name, registered_features
+from lase_validate.families import FAMILIES
 from lase_validate.induction.settings import METHODS, LearningResult, Settings
 from lase_validate.schemes import is_feature_name
 
@@ -16,20 +17,15 @@ def learn(
     if settings.method not in METHODS:
         raise UserError(f"the method is '{settings.method}', but must be {' or '.join(METHODS)}.")
     settings = settings._replace(features=tuple(dict.fromkeys(map(_feature, settings.features))))
-    if settings.method == "paper":
-        from lase_validate.families.agreement.paper.method import learn_paper
-
-        result = learn_paper(sources, settings)
+    if owner := next((f for f in FAMILIES.values() if settings.method in f.methods), None):
+        result = owner.learn_alone(sources, settings)
     else:
+        # It imports scipy, which most commands that import this module never need.
         from lase_validate.learning.all_families import learn_families
 
         result = learn_families([*sources, *settings.dev], settings._replace(dev=()), tick)
-    if settings.labels:
-        from lase_validate.families.agreement.labelled import with_labels
-        from lase_validate.families.agreement.triples import take_census
-
-        features = sorted({feature for feature, _ in settings.labels})
-        return with_labels(result, settings.labels, take_census(sources, features))
+    for family in FAMILIES.values():
+        result = family.amended(result, sources, settings)
     return result
 
 

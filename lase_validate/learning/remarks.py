@@ -25,7 +25,7 @@ def questions(rulebook: Rulebook, verdicts_file: str) -> Iterator[str]:
     doubts = [
         (rule, doubt)
         for rule in rulebook.ruleset.rules
-        for doubt in rulebook.facts[rule.name].doubts
+        for doubt in rulebook.facts[rule.name].open_doubts
     ]
     doubts.sort(key=lambda found: -found[1].count)
     entries = [

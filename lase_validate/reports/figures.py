@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from lase_validate.evaluation.comparison import SIGNIFICANCE, Comparison
 from lase_validate.evaluation.iaa import Study
 from lase_validate.evaluation.kappa import Accord
+from lase_validate.evaluation.paper.comparison import SIGNIFICANCE, Comparison
+from lase_validate.evaluation.paper.scores import Scores
 from lase_validate.evaluation.planted_figures import PlantedFigures
-from lase_validate.evaluation.scores import Scores
 from lase_validate.reports.tables import table_lines
 from lase_validate.reports.terminal import printable
 from lase_validate.wording import counted

@@ -62,7 +62,7 @@ def rule_lines(active: ActiveRule) -> Iterator[str]:
     if facts := active.facts:
         for heading, found in (
             ("Exceptions", facts.exceptions),
-            ("Doubtful, so still flagged", facts.doubts),
+            ("Doubtful, so still flagged", facts.open_doubts),
         ):
             yield from _section(heading, "\n".join(exemption.description for exemption in found))
     else:

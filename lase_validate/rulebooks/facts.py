@@ -1,5 +1,6 @@
 """What `learn` knew of a rule when it wrote it. Nothing is read back from a rule's text or name."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -50,6 +51,17 @@ class Exemption(NamedTuple):
     cases: int = 0
     count: int = 0  # type: ignore[assignment]
 
+    def covers(self, other: "Exemption") -> bool:
+        """Whether the other asks all that this one does, as far as their clauses show."""
+        asked = set(other.clauses.split("; "))
+        return all(asked.intersection(_choices(clause)) for clause in self.clauses.split("; "))
+
+
+def _choices(clause: str) -> list[str]:
+    """`W [Case=Acc|Dat]` holds if `W [Case=Acc]` does, or `W [Case=Dat]`."""
+    found = re.fullmatch(r"([^|]*[=\[])([^]]+)(\][^|]*)", clause)
+    return [f"{found[1]}{v}{found[3]}" for v in found[2].split("|")] if found else [clause]
+
 
 class Facts(NamedTuple):
     """`kind` is the rule's family, and `variety` that family's word for its sort of rule.
@@ -63,7 +75,8 @@ class Facts(NamedTuple):
     are the clauses of those that the maintainer refused: what they cover is never a note, and
     neither is any match of a rule that is `strict`. The clauses in `suspected` are doubts that the
     treebank contradicts in the very same words, and hold as rejected in new sentences. A rule
-    `stands_alone` if its matches are mostly errors even with no weighing, as in Grew.
+    `stands_alone` if its matches are mostly errors even with no weighing, as in Grew. One that
+    `ignores_marks` also reports a word that is marked as a slip in the text or as foreign.
     """
 
     kind: str
@@ -80,6 +93,12 @@ class Facts(NamedTuple):
     suspected: tuple[str, ...] = ()
     strict: bool = False
     stands_alone: bool = True
+    ignores_marks: bool = False
+
+    @property
+    def open_doubts(self) -> tuple[Exemption, ...]:
+        """Those that no exception, found after them, has come to cover."""
+        return tuple(d for d in self.doubts if not any(e.covers(d) for e in self.exceptions))
 
     def words_in(self, match: Match) -> tuple[Word, ...]:
         """Those of `nodes`, and then the others."""

@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeAlias
 from unicodedata import normalize
@@ -22,14 +22,14 @@ ALMOST_ALWAYS, SOMETIMES, NEED_NOT = ANSWERS = ("almost-always", "sometimes", "n
 # `_` stands for a word that has none.
 _TAGS = (*sorted(UNIVERSAL_TAGS), "_")
 
-Labels: TypeAlias = dict[tuple[str, Triple], str]
+Labels: TypeAlias = Mapping[tuple[str, Triple], str]
 
 
 def read_labels(path: str | os.PathLike[str]) -> Labels:
     """The answer for each feature and triple. A row with no label is an unanswered question."""
     rows = _rows(read_text(Path(path)), str(path))
     places = _header(rows, str(path))
-    labels: Labels = {}
+    labels: dict[tuple[str, Triple], str] = {}
     lines: dict[tuple[str, Triple], int] = {}
     mistakes = []
     for line, cells in rows:

@@ -79,8 +79,9 @@ def read_rulebook(text: str, name: str, neighbours: Neighbours) -> Rulebook:
         from lase_validate.rulebooks.format_1 import upgrade_rules
 
         upgrade_rules(file, rules)
+    is_by_paper = file.root.table(LEARNED).content.get("method") == "paper"
     facts = {
-        rule.name: _facts(table.table(LEARNED), rule)
+        rule.name: _facts(table.table(LEARNED), rule, is_by_paper)
         for table in file.root.tables("rule")
         if LEARNED in table and (rule := rules.get(str(table.content.get("name"))))
     }
@@ -101,7 +102,7 @@ def _beside(path: Path) -> Neighbours:
     return lambda name: (path.parent / name).read_bytes()
 
 
-def _facts(table: TomlTable, rule: Rule) -> Facts:
+def _facts(table: TomlTable, rule: Rule, is_by_paper: bool) -> Facts:
     nodes, names = table.texts("nodes"), table.texts("names")
     if not 0 < len(nodes) <= 2 or not set(nodes) <= set(rule.request.nodes) or len(names) > 2:
         cause = "'nodes' must name one or two nodes of the pattern, and 'names' their features."
@@ -122,6 +123,7 @@ def _facts(table: TomlTable, rule: Rule) -> Facts:
         table.texts("suspected"),
         table.get("strict", bool, False),
         table.get("stands_alone", bool, True),
+        table.get("ignores_marks", bool, is_by_paper),
     )
 
 

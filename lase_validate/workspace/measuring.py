@@ -5,11 +5,11 @@ from typing import NamedTuple
 from grewrules import Problem, UserError
 from grewrules.files import Source
 from lase_validate.checking.checker import Checker
-from lase_validate.evaluation.comparison import Comparison, compare
 from lase_validate.evaluation.folds import Sentences
+from lase_validate.evaluation.paper.comparison import Comparison, compare
+from lase_validate.evaluation.paper.scores import Scores, held_out_census, scores_of
 from lase_validate.evaluation.planted import measure_planted
 from lase_validate.evaluation.planted_figures import PlantedFigures
-from lase_validate.evaluation.scores import Scores, held_out_census, scores_of
 from lase_validate.rulebooks.labels import read_labels
 from lase_validate.rulebooks.loading import load_rulebooks
 from lase_validate.rulebooks.rulebook import Rulebook

@@ -30,11 +30,11 @@ class Doubt(NamedTuple):
 
 def doubts_of(active: ActiveRule) -> list[Doubt]:
     """Only those that the user can settle: a ready ruleset is not theirs to learn again."""
-    if not (active.facts and active.facts.doubts and (path := _verdicts_file(active))):
+    if not (active.facts and active.facts.open_doubts and (path := _verdicts_file(active))):
         return []
     verdicts = read_verdicts(path) if path.exists() else []
     given = {v.clauses: v.accepted for v in verdicts if v.concerns(_own_name(active))}
-    return [Doubt(doubt, given.get(doubt.clauses)) for doubt in active.facts.doubts]
+    return [Doubt(doubt, given.get(doubt.clauses)) for doubt in active.facts.open_doubts]
 
 
 def covered_by(

@@ -1,10 +1,13 @@
 """Passing over plain filters must never hide a mistake, or a look at DEPS."""
 
+from itertools import product
+
 import pytest
 
 from grewrules import Request, RequestError, grep
 from grewrules.language.clauses import EdgeClause
 from grewrules.language.parser import parse
+from grewrules.language.regexes import Regex
 from grewrules.matching.graph import sees_enhanced
 
 from support import sentence
@@ -52,3 +55,12 @@ def test_every_small_slip_is_seen_as_a_full_reading_sees_it():
 def test_a_plain_filter_in_the_wrong_place_is_refused_at_once(text):
     with pytest.raises(RequestError):
         Request(text)
+
+
+def test_a_regular_expression_that_is_compiled_late_is_never_malformed():
+    for pieces in product("a*|$()?+", repeat=5):
+        try:
+            regex = Regex("".join(pieces), str_syntax=False)
+        except ValueError:
+            continue
+        assert regex.matches([None]) == [False]

@@ -18,7 +18,10 @@ from lase_validate.weighing.scene import Scene
 from lase_validate.weighing.tags import ABSENT, compatible
 
 if TYPE_CHECKING:
-    from lase_validate.induction.settings import Settings
+    from collections.abc import Sequence
+
+    from grewrules.files import Source
+    from lase_validate.induction.settings import LearningResult, Settings
     from lase_validate.induction.treebank import Treebank
 
 # A coordinated subject asks for a value that none of its words need have.
@@ -32,12 +35,25 @@ class Agreement(Family):
     kind = "agreement"
     title = "Agreement"
     about = "Two words share a feature's value."
-    meets_typos = True
+    meets_typos = has_trees = True
+    methods = ("paper",)
 
     def learn(self, treebank: Treebank, settings: Settings) -> Learned:
         from lase_validate.families.agreement.learning import learn_agreement
 
         return learn_agreement(treebank, settings)
+
+    def learn_alone(self, sources: Sequence[Source], settings: Settings) -> LearningResult:
+        from lase_validate.families.agreement.paper.method import learn_paper
+
+        return learn_paper(sources, settings)
+
+    def amended(
+        self, result: LearningResult, sources: Sequence[Source], settings: Settings
+    ) -> LearningResult:
+        from lase_validate.families.agreement.labelled import with_labels
+
+        return with_labels(result, settings.labels, sources)
 
     def explain(self, scene: Scene, matches: Matches) -> tuple[Matches, list[Causes]]:
         """Either word may need the other's value, or none; or the edge between them is wrong."""

@@ -9,11 +9,14 @@ from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.overlaps import clash_clause, overlap_clauses
 from lase_validate.families.agreement.pairs import SIDES, Pairs
 from lase_validate.induction.compiling import Draft, LearnedRule, compiled
-from lase_validate.induction.conditions import all_hold
+from lase_validate.induction.conditions import all_hold, phrases_of
 from lase_validate.induction.examples import changing
 from lase_validate.induction.settings import Settings
 from lase_validate.rulebooks.facts import Facts
 from lase_validate.weighing.tags import compatible
+from lase_validate.wording import listed
+
+_MANY_LEFT_OUT = 0.05
 
 
 def rule_of(study: Study, settings: Settings) -> LearnedRule:
@@ -22,12 +25,6 @@ def rule_of(study: Study, settings: Settings) -> LearnedRule:
     first, second = (
         f"the {construction.word(side)} '{{{side}.form}}' has {conllu_name(name)}={{{side}.{name}}}"
         for side, name in zip(SIDES, pairs.names, strict=True)
-    )
-    layers = [name for name in map(conllu_name, pairs.names) if name != pairs.feature]
-    description = (
-        f"The {construction.word(construction.target)} agrees in {pairs.feature} with the "
-        f"{construction.word(construction.controller)}"
-        + (f" (here {' against '.join(map(conllu_name, pairs.names))})." if layers else ".")
     )
     relations, *tags = study.scope
     edges = construction.pattern.format(arrow=label_list(relations.values))
@@ -46,7 +43,7 @@ def rule_of(study: Study, settings: Settings) -> LearnedRule:
     )
     draft = Draft(
         pairs.rule_name,
-        description,
+        _description(study),
         f"{first}, but {second}",
         f"{opening}{clash_clause(SIDES, pairs.names)}\n}}",
         facts,
@@ -60,6 +57,19 @@ def rule_of(study: Study, settings: Settings) -> LearnedRule:
     doubted = (proposal for proposal in study.proposals if not proposal.believed)
     evident = (study.evident | study.flagged)[inside]
     return compiled(draft, study.exceptions, doubted, verdicts, evident, settings, ending=lists)
+
+
+def _description(study: Study) -> str:
+    """It names the relations or parts of speech only where the rule leaves many pairs out."""
+    pairs, construction = study.pairs, study.pairs.construction
+    names = list(map(conllu_name, pairs.names))
+    layers = f" (here {' against '.join(names)})" * (set(names) != {pairs.feature})
+    limits = [c for c in study.scope if (~c.holds(pairs)).sum() > _MANY_LEFT_OUT * len(pairs)]
+    return (
+        f"The {construction.word(construction.target)} agrees in {pairs.feature} with the "
+        f"{construction.word(construction.controller)}{layers}"
+        f"{' if ' * bool(limits)}{listed(list(phrases_of(limits, pairs)))}."
+    )
 
 
 def _spoilt(words: dict[str, Word], pairs: Pairs) -> Iterator[list[Word]]:

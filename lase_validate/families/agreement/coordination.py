@@ -16,7 +16,7 @@ from lase_validate.induction.examples import changing
 from lase_validate.induction.settings import Settings
 from lase_validate.induction.studying import Standard, studied
 from lase_validate.rulebooks.facts import Facts
-from lase_validate.wording import listed
+from lase_validate.wording import any_of
 
 _STANDARD = Standard(cases=4, rate=0.7, exception_rate=0.6, wary=False)
 # Such a conjunction is an "and", and no "or".
@@ -60,7 +60,7 @@ def coordination_rules(study: Study, settings: Settings) -> Iterator[LearnedRule
     word = construction.head
     draft = Draft(
         f"coordinated-{pairs.rule_name}",
-        f"The {word} is plural if its subject is coordinated with {listed(adding, 'or')}.",
+        f"The {word} is plural if its subject is coordinated with {any_of(adding)}.",
         f"the subject '{{D.form}}' is coordinated, but the {word} '{{H.form}}' is singular",
         f"{opening}={closing}",
         Facts(

@@ -1,15 +1,16 @@
 """Overruling a rulebook's statistics with an expert's labels."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from grewrules import Request, config_named
+from grewrules.files import Source
 from grewrules.names import label_list, value_list
 from grewrules.tools import failed_examples
 from lase_validate.families.agreement.paper.leaf_rules import compiled_tree
-from lase_validate.families.agreement.triples import Census, Tally
+from lase_validate.families.agreement.triples import Census, Tally, take_census
 from lase_validate.induction.settings import LearningResult
 from lase_validate.rulebooks.facts import Exemption
-from lase_validate.rulebooks.labels import ALMOST_ALWAYS, NEED_NOT
+from lase_validate.rulebooks.labels import ALMOST_ALWAYS, NEED_NOT, Labels
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.rulebooks.trees import ATTRIBUTES, Leaf, Split, Tree, Triple, leaf_of
 
@@ -19,9 +20,12 @@ _SAID = "an expert says that these need not agree"
 
 
 def with_labels(
-    result: LearningResult, labels: Mapping[tuple[str, Triple], str], census: Census
+    result: LearningResult, labels: Labels, sources: Sequence[Source]
 ) -> LearningResult:
     """`need-not` takes a triple out of its rule, and `almost-always` gives it one if need be."""
+    if not labels:
+        return result
+    census = take_census(sources, sorted({feature for feature, _ in labels}))
     book, changes = result.rulebook, []
     for (feature, triple), label in sorted(
         labels.items(), key=lambda item: (item[1] != NEED_NOT, item[0])
@@ -59,7 +63,12 @@ def _without(
         for number, rule in enumerate(rules):
             if rule.name in leaf.rules:
                 text = f"{rule.request.text}% {_SAID}\nwithout {{ {clauses} }}\n"
-                excepted, known = rule._replace(request=Request(text)), facts[rule.name]
+                description = (
+                    f"{rule.description} An expert has excepted a word tagged {triple.dependent} "
+                    f"that is attached as {triple.relation} to one tagged {triple.head}."
+                )
+                excepted = rule._replace(request=Request(text), description=description)
+                known = facts[rule.name]
                 said = Exemption(clauses, _SAID, tally.pairs, tally.pairs - tally.agreeing)
                 facts[rule.name] = known._replace(
                     exceptions=(*known.exceptions, said),

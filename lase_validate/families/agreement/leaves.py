@@ -130,7 +130,7 @@ def study(
         )
 
     found = within(scope_of(pairs.take(undoubted), left_out, standard.lenient), learned)
-    if found.obstacle and (scope := vouched_scope(pairs, settings.vouched_for(pairs.feature))):
+    if found.obstacle and (scope := vouched_scope(pairs, settings.labels)):
         evident = undoubted = ~excused
         return within(scope, [])._replace(obstacle="", proposals=(), vouched=True)
     return found

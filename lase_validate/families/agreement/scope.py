@@ -1,13 +1,13 @@
 """Which relations and parts of speech a rule is for."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import numpy as np
 
 from grewrules.columns import Column, Mask, where
 from lase_validate.families.agreement.pairs import SIDES, Pairs
 from lase_validate.induction.conditions import IS, ROLE, Condition, all_hold
-from lase_validate.rulebooks.trees import Triple
+from lase_validate.rulebooks.labels import ALMOST_ALWAYS, Labels
 
 _RATE, _LENIENT_RATE = 0.75, 0.6
 # A nominal predicate keeps its own gender and number, unless the data is very clear.
@@ -25,8 +25,9 @@ def scope_of(pairs: Pairs, left_out: Collection[Condition], lenient: bool) -> tu
     return tuple(scope)
 
 
-def vouched_scope(pairs: Pairs, triples: Iterable[Triple]) -> tuple[Condition, ...]:
-    """That of the commonest of these triples. It is empty if the pairs hold none of them."""
+def vouched_scope(pairs: Pairs, answers: Labels) -> tuple[Condition, ...]:
+    """That of the commonest triple that an expert says agrees. It is empty if there is none."""
+    triples = [t for (f, t), said in answers.items() if (f, said) == (pairs.feature, ALMOST_ALWAYS)]
     labels = [label for label in pairs.label.values if label]
     scopes = [
         tuple(

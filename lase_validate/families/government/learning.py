@@ -23,7 +23,7 @@ from lase_validate.induction.settings import Settings
 from lase_validate.induction.studying import Standard, studied
 from lase_validate.induction.treebank import Treebank
 from lase_validate.rulebooks.facts import Facts
-from lase_validate.wording import listed
+from lase_validate.wording import any_of, listed
 
 # By the guidelines, these are the features that a word can owe to its place in the sentence.
 _GOVERNED = ("Case", "Definite", "Mood", "VerbForm")
@@ -87,7 +87,7 @@ def _by_role(edges: Cases, name: str) -> Iterator[tuple[_Decider, Choice]]:
         if main_relation(label) not in _ROLES:
             continue
         cases = edges.having("W", "deprel", [label])
-        clauses, subject = f"H -[{label_list([label])}]-> W", f"A word attached as {label}"
+        clauses, subject = f"H -[{label_list([label])}]-> W", f"a word attached as {label}"
         setting = "is attached as {W.deprel}"
         yield (
             _Decider(ROLE, rule_name(name, "of", label), clauses, subject, setting, "H", cases),
@@ -111,7 +111,7 @@ def _by_marker(treebank: Treebank, name: str) -> Iterator[tuple[_Decider, Choice
                 MARKER,
                 rule_name(name, listed(choice.values, "or"), "after", role),
                 f"W -[1={relation}, !enhanced]-> P; P [lemma={value_list(words)}]",
-                f"A word with the {role} {listed(words, 'or')}",
+                f"a word with the {role} {any_of(words)}",
                 f"has the {role} '{{P.form}}'",
                 "P",
                 marked.having("P", "lemma", words),
@@ -131,7 +131,7 @@ def _by_head(edges: Cases, name: str) -> Iterator[tuple[_Decider, Choice]]:
                 GOVERNOR,
                 rule_name(name, listed(choice.values, "or"), "as", label),
                 f"H -[{label_list([label])}]-> W; H [lemma={value_list(words)}]",
-                f"A word attached as {label} to {listed(words, 'or')}",
+                f"a word attached as {label} to {any_of(words)}",
                 "is attached as {W.deprel} to '{H.form}'",
                 "H",
                 own.having("H", "lemma", words),
@@ -152,7 +152,7 @@ def _draft(decider: _Decider, name: str, wanted: tuple[str, ...]) -> Draft:
     allowed, takes = fitting(column, wanted), f"{feature}={listed(wanted, 'or')}"
     return Draft(
         decider.name,
-        f"{decider.subject} has {takes}.",
+        f"If {decider.subject} has {feature}, that is {listed(wanted, 'or')}.",
         f"'{{W.form}}' {decider.setting}, which takes {takes}, but has {feature}={{W.{name}}}",
         f"pattern {{ {decider.clauses}; {node_without('W', name, allowed)} }}",
         Facts(

@@ -71,7 +71,13 @@ def _drafts(
         homes = [upos for upos in classes if having[upos] > _FOREIGN * len(classes[upos]) + 2]
         yield from (_of_class(classes[upos], upos, usage, SPARE) for upos in homes)
         if others := tuple(upos for upos in classes if upos not in homes):
-            yield _draft(everyone, (_class(others),), usage, SPARE, "")
+            draft, chance = _draft(everyone, (_class(others),), usage, SPARE, "")
+            some, _ = everyone.distinct("W")
+            owners = sorted(some.take(some.has("W", name)).counts("W", "upos").keys() - {*others})
+            if len(owners) < len(others):
+                only = f"Only a word tagged {listed(owners, 'or')} can have {conllu_name(name)}."
+                draft = draft._replace(description=only)
+            yield draft, chance
 
 
 def _class(tags: tuple[str, ...]) -> Condition:
@@ -128,7 +134,7 @@ def _draft(
     counts = cases.counts("W", name) if is_missing else usage.counts
     common = sorted(counts, key=lambda value: (-counts[value], value))[:_MOST_OFFERED]
     common = [v for v in common if counts[v] >= _COMMON_VALUE * counts.total()] or common
-    which = "".join(f" if {condition.phrase(cases, 'it')}" for condition in scope[1:])
+    which = "".join(f" if it {condition.predicate(cases)}" for condition in scope[1:])
     subject = a_word(upos) if upos else f"a word tagged {listed(scope[0].values, 'or')}"
     opening = f"pattern {{ {'; '.join(condition.clause() for condition in scope)}; W ["
     has, lacks = f"{opening}{name}] }}", f"{opening}!{name}] }}"

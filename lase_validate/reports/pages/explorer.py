@@ -10,7 +10,6 @@ from lase_validate.evaluation.examples import Illustration
 from lase_validate.evaluation.grammar import Grammar
 from lase_validate.evaluation.vocabulary import Values
 from lase_validate.families import FAMILIES
-from lase_validate.families.agreement import Agreement
 from lase_validate.reports.pages.rendering import render
 from lase_validate.reports.pages.sentences import SentenceTable
 from lase_validate.reports.summary import summary_lines
@@ -111,7 +110,7 @@ def _topics(grammar: Grammar, kind: str, chapter: int) -> Iterator[_Topic]:
         if active.kind == kind:
             feature = active.facts.feature if active.facts else ""
             by_feature["" if feature in COLUMNS else feature].append(active)
-    books = grammar.checker.rulebooks if kind == Agreement.kind else []
+    books = grammar.checker.rulebooks if kind in FAMILIES and FAMILIES[kind].has_trees else []
     numbers = (f"{chapter}.{number}" for number in count(1))
     for feature in dict.fromkeys([*by_feature, *(f for book in books for f in book.trees)]):
         sections = [

@@ -1,7 +1,7 @@
 from grewrules.reading.blocks import CHUNK_BYTES, read_blocks
 from grewrules.reading.sources import find_sources, source_of_sentences
 from grewrules.reading.workers import map_chunks
-from lase_validate.evaluation.questions import Questionnaire
+from lase_validate.evaluation.paper.questions import Questionnaire
 from lase_validate.rulebooks.labels import read_labels
 
 from support import SHARED, needs_shared, sentence

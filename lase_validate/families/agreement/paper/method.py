@@ -72,7 +72,7 @@ def learn_paper(sources: Sequence[Source], settings: Settings) -> LearningResult
         tree = merged(fitted_tree(train.tallies[feature], held_out.tallies[feature], labelled))
         trees[feature], compiled = compiled_tree(tree, feature, chance, both)
         rules += (rule for rule, _ in compiled)
-        facts |= {rule.name: known for rule, known in compiled}
+        facts |= {rule.name: known._replace(ignores_marks=True) for rule, known in compiled}
     if not rules:
         raise too_little_data(both.words, f"no kind of pair passes the {threshold} threshold")
     triples = {f: tuple(map(" ".join, sorted(train.tallies[f]))) for f in found}

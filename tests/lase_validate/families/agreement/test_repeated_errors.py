@@ -52,7 +52,7 @@ def test_a_word_mistagged_30_times_is_flagged_and_doubted(kind, lemma, scheme):
     assert not [clause for clause in exceptions(rules) if lemma in clause]
     assert rules.missed(fresh(kind), scheme) == []
     assert {finding.suspect.lemma for finding in rules.check(fresh(kind), scheme)} == {lemma}
-    assert re.search(rf"30 cases where .* lemma {lemma}", rules.remarks)
+    assert re.search(rf"30 cases where .* lemma '{lemma}'", rules.remarks)
 
 
 @pytest.mark.parametrize(("kind", "lemma"), ERRORS[:2])
@@ -83,7 +83,7 @@ def test_a_repeated_error_does_not_lower_the_level_of_other_words_errors():
 def test_a_collective_noun_is_learned_with_its_reason_and_count():
     rules = agreement_of(treebank_with(with_collective, 30))
     request = rules.rules["nsubj-number"]["request"]
-    assert re.search(r"% .*lemma folk.* \(30 of 30 .*\)\nwithout .*lemma=folk", request)
+    assert re.search(r"% .*lemma 'folk'.* \(30 of 30 .*\)\nwithout .*lemma=folk", request)
     assert rules.alarms(fresh(with_collective), notes=True) == []
     assert "folk" not in rules.remarks
 

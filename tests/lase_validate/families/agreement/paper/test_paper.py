@@ -6,7 +6,7 @@ from grewrules import UserError
 from grewrules.configs import CONFIGS
 from grewrules.reading.sources import find_sources, source_of_sentences
 from grewrules.rules.examples import failed_examples
-from lase_validate.evaluation.scores import scores_of
+from lase_validate.evaluation.paper.scores import scores_of
 from lase_validate.families.agreement.triples import FEATURES, take_census
 from lase_validate.induction.settings import Settings
 from lase_validate.learning.learner import learn

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scipy.special import bdtr
 
-from lase_validate.evaluation.scores import shown_by_data, verdicts_of
+from lase_validate.evaluation.paper.scores import shown_by_data, verdicts_of
 from lase_validate.families.agreement.triples import Tallies
 from lase_validate.rulebooks.rulebook import Rulebook
 
