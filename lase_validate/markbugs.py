@@ -3,10 +3,14 @@
 Udapi finds a block in the module that has its name in lower case.
 """
 
+import atexit
 import io
 import logging
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 from udapi.block.write.conllu import Conllu
@@ -68,4 +72,7 @@ def _without_traceback() -> Iterator[None]:
     try:
         yield
     except UserError as error:
+        # Without --gc, udapy ends with the status 0 whatever happened. The later handler wins.
+        if Path(sys.argv[0]).stem == "udapy":
+            atexit.register(os._exit, 1)
         raise SystemExit(f"lase-validate: {error}") from None

@@ -57,7 +57,7 @@ def test_the_udapi_block_sees_earlier_blocks_changes():
 
 
 def test_the_udapi_block_fails_on_a_missing_ruleset():
-    done = udapy("--gc", ".lase_validate.MarkBugs", "rules=rulse.toml", text=RIGHT)
+    done = udapy(".lase_validate.MarkBugs", "rules=rulse.toml", text=RIGHT)
     assert done.returncode == 1
     assert "Did you mean 'rules.toml'?" in done.stderr
     assert "Traceback" not in done.stderr

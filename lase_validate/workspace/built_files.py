@@ -18,7 +18,7 @@ from lase_validate.history.places import is_treebank_file
 from lase_validate.history.versions import Version
 from lase_validate.layout import NOT_TO_RELEASE
 from lase_validate.wording import counted
-from lase_validate.workspace.copies import is_our_output, sentences_in
+from lase_validate.workspace.copies import is_our_copy, sentences_in
 
 if TYPE_CHECKING:
     from lase_validate.workspace.core import Workspace
@@ -84,6 +84,7 @@ class BuiltFile:
         if not (names := {name for finding in findings for name in _names(finding.sentence)}):
             return findings
         same = (single for single in _sentences(files) if names & _names(sentence_of(single)))
+        same = (single for single in same if not is_our_copy(single))
         theirs: set[Hashable] = set()
         with suppress(UserError):
             for finding in self._workspace.checker.check(same, notes=False, try_fixes=False):
@@ -100,8 +101,7 @@ class BuiltFile:
             files = [file for path in paths for file in version.sources_of(path, str(path))]
         else:
             files = find_sources([self._folder])
-        excludes = self._workspace.project.excludes
-        return [file for file in files if not (excludes(file.name) or is_our_output(file))]
+        return [file for file in files if not self._workspace.project.excludes(file.name)]
 
 
 def _sentences(files: Iterable[Source]) -> Iterator[TextBlock]:

@@ -17,7 +17,7 @@ from lase_validate.wording import listed
 _SHARED_AT_LEAST = 0.9
 _TEXT = re.compile(rb"# ?text ?= ?(.*)")
 _SENT_ID = re.compile(rb"# ?sent_id ?= ?(.*)")
-_REPORTED = re.compile(rb"(?m)^# finding_1 = .*:\d+:1: ")
+_OUR_MARK = re.compile(rb"(?m)^# ?(finding_1 = .*:\d+:1: |lase_origin ?=)")
 _OPENING_BYTES = 10_000
 _CONTRIBUTING = re.compile(rb"(?m)^Contributing:[ \t]*(.*\S)")
 
@@ -33,13 +33,14 @@ def is_our_output(source: Source) -> bool:
     with suppress(UserError), source.open() as stream:
         opening = stream.read(_OPENING_BYTES)
         if has_batch_name(source.name):
-            from lase_validate.stale.batches import ORIGIN
-
-            return ORIGIN.encode() in opening + stream.read()
+            return bool(_OUR_MARK.search(opening + stream.read()))
         # Someone may have pasted a few reported sentences back into the treebank.
-        if b"# finding_1 = " in opening:
-            return all(_REPORTED.search(single.data) for single in sentences_in([source]))
+        return b"# finding_1 = " in opening and all(map(is_our_copy, sentences_in([source])))
     return False
+
+
+def is_our_copy(single: TextBlock) -> bool:
+    return bool(_OUR_MARK.search(single.data))
 
 
 def sentences_in(sources: Sequence[Source]) -> Iterator[TextBlock]:

@@ -211,3 +211,11 @@ def test_a_commit_with_no_sentence_in_it_gets_one_line(ud):
     init(ud, "--hook")
     git("add", ".")
     assert git("commit", "-m", "Set up").stderr == "No CoNLL-U file has changed.\n"
+
+
+def test_a_report_among_the_sources_does_not_hide_a_built_files_error(ud):
+    init(ud)
+    commit()
+    write(RELEASED, texts(*range(20), wrong=[3, 7]))
+    write("not-to-release/flagged.conllu", ud("check", "--format=conllu").stdout)
+    assert flagged(ud) == [(SOURCE, "s3"), (RELEASED, "s7")]
