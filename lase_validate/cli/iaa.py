@@ -7,8 +7,8 @@ from grewrules import UserError
 from grewrules.files import find_sources
 from lase_validate.cli import options
 from lase_validate.cli.status import name_unread, remark
-from lase_validate.evaluation.iaa import study_of
-from lase_validate.evaluation.texts import Text
+from lase_validate.evaluation.annotators.iaa import study_of
+from lase_validate.evaluation.annotators.texts import Text
 from lase_validate.reports.figures import study_lines
 from lase_validate.wording import counted
 

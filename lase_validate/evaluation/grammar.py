@@ -8,7 +8,7 @@ from grewrules.columns import chunks_of
 from grewrules.files import Source, TextBlock, read_blocks
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.summary import Summary
-from lase_validate.evaluation.examples import Illustration
+from lase_validate.evaluation.illustrations import Illustration
 from lase_validate.evaluation.paper.questions import Question, Questionnaire
 from lase_validate.evaluation.vocabulary import Vocabulary
 from lase_validate.rulebooks.trees import leaves

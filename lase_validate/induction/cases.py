@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
 from operator import attrgetter
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from grewrules import Request, RequestError, UserError
-from grewrules.columns import Column, Index, Mask, kinds
+from grewrules.columns import Column, Index, Mask, kinds, where
 from lase_validate.induction.treebank import Treebank
 from lase_validate.rulebooks.verdicts import Verdict
 from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS
+
+T = TypeVar("T")
 
 _COLUMNS: dict[str, Callable[[Treebank], Column]] = {
     name: attrgetter(name.lower()) for name in ("lemma", "deprel", "relation", LEMMA, XPOS, DEPREL)
@@ -30,18 +32,23 @@ class Cases:
 
     def __init__(self, treebank: Treebank, nodes: dict[str, Index], roles: Mapping[str, str]):
         self.treebank, self.nodes, self.roles = treebank, nodes, roles
-        self._children: dict[str, tuple[Index, Index]] = {}
-        self._tags: dict[str, Index] = {}
-        self._distinct: dict[tuple[str, str], tuple[Cases, Index]] = {}
+        self._remembered: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
         return len(next(iter(self.nodes.values())))
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The result is shared: do not change it."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        value: T = self._remembered[key]
+        return value
 
     def take(self, rows: Index | Mask) -> Self:
         places = rows.nonzero()[0] if rows.dtype == bool else rows
         taken = copy(self)
         taken.nodes = {name: nodes[places] for name, nodes in self.nodes.items()}
-        taken._children, taken._tags, taken._distinct = {}, {}, {}
+        taken._remembered = {}
         return taken
 
     def having(self, node: str, name: str, values: Iterable[str]) -> Self:
@@ -80,18 +87,17 @@ class Cases:
 
     def tags(self, node: str) -> Index:
         """The codes of the node's tags."""
-        if node not in self._tags:
-            self._tags[node] = self.treebank.tags.codes[self.nodes[node]]
-        return self._tags[node]
+        return self.remembered(("tags", node), lambda: self.treebank.tags.codes[self.nodes[node]])
 
     def distinct(self, node: str, name: str = "") -> tuple[Cases, Index]:
         """One case for all that are alike in the node's tags and under `name`, and their number."""
-        key = node, name if name in _COLUMNS else ""
-        if key not in self._distinct:
-            others = [self.of(node, name).codes] if name in _COLUMNS else []
-            chosen, places = kinds(self.tags(node), *others)
-            self._distinct[key] = self.take(chosen), np.bincount(places)
-        return self._distinct[key]
+        others = [name] if name in _COLUMNS else []
+
+        def found() -> tuple[Cases, Index]:
+            chosen, places = kinds(self.tags(node), *(self.of(node, n).codes for n in others))
+            return self.take(chosen), np.bincount(places)
+
+        return self.remembered(("distinct", node, *others), found)
 
     def counts(self, node: str, name: str) -> Counter[str]:
         """How many cases have each value."""
@@ -110,11 +116,15 @@ class Cases:
 
     def children(self, node: str) -> tuple[Index, Index]:
         """The node's dependents that the request does not name, as (row, dependent)."""
-        if node not in self._children:
+
+        def found() -> tuple[Index, Index]:
             rows, children = self.treebank.children(self.nodes[node])
-            others = np.logical_and.reduce([children != n[rows] for n in self.nodes.values()])
-            self._children[node] = rows[others], children[others]
-        return self._children[node]
+            others = where(
+                np.logical_and.reduce([children != n[rows] for n in self.nodes.values()])
+            )
+            return rows[others], children[others]
+
+        return self.remembered(("children", node), found)
 
     def covered_by(self, verdict: Verdict, request: str) -> Mask:
         """Those among the request's matches that the verdict's clauses hold for."""

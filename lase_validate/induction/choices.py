@@ -1,6 +1,5 @@
 """Finding where one thing, such as a word's relation or its marker, narrows down a value."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +35,7 @@ def shares_by(classes: Column, values: Column) -> Floats:
     return shares
 
 
-def choices(deciders: Column, values: Column, classes: Index, usual: Floats) -> Iterator[Choice]:
+def choices(deciders: Column, values: Column, classes: Index, usual: Floats) -> list[Choice]:
     """`usual` has the values' shares in each class, and so what to expect of each decider."""
     common = np.bincount(deciders.codes, minlength=len(deciders.values)) >= _LEAST_CASES
     rows = where(common[deciders.codes] & (deciders.codes > 0))
@@ -59,7 +58,7 @@ def choices(deciders: Column, values: Column, classes: Index, usual: Floats) -> 
         )
         for place in where(telling & (chance <= 1 - _LEAST_EXPECTED_SHARE))
     )
-    return iter(sorted(found))
+    return sorted(found)
 
 
 def fitting(column: Column, wanted: tuple[str, ...]) -> tuple[str, ...]:

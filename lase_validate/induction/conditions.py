@@ -1,6 +1,7 @@
 """What an exception can ask about a case. Each condition is a test, a Grew clause and a phrase."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -29,9 +30,16 @@ class Condition(NamedTuple):
     values: tuple[str, ...] = ()
 
     def holds(self, cases: Cases) -> Mask:
+        return cases.remembered(self, lambda: self._holds(cases))
+
+    def _holds(self, cases: Cases) -> Mask:
         if self.kind == MARKED:
-            marked: Mask = np.any([cases.column(name).codes for name in self.values], axis=0)
-            return marked[cases.tags(self.node)]
+            present = [name for name in self.values if name in cases.treebank.names]
+            return reduce(
+                np.logical_or,
+                (cases.has(self.node, n) for n in present),
+                np.zeros(len(cases), bool),
+            )
         rows, column = self._answers(cases)
         if self.kind == ORDER:
             return column.test(self.values.__contains__)
@@ -52,8 +60,9 @@ class Condition(NamedTuple):
         if (self.kind, self.name) == (GOVERNS, "lemma"):
             tags = cases.at(cases.children(self.node)[1][counted], "upos")
             counted = counted[tags.test(_FUNCTION_WORDS.__contains__)]
-        counts = np.bincount(column.codes[counted], minlength=1)
-        answers = sorted((column.values[c + 1] or "", c + 1) for c in where(counts[1:] >= least))
+        codes, counts = np.unique(column.codes[counted], return_counts=True)
+        common = codes[counts >= least].tolist()
+        answers = sorted((column.values[code] or "", code) for code in common if code)
         for value, code in answers:
             if rows is None:
                 yield self._replace(values=(value,)), column.codes == code
@@ -64,7 +73,7 @@ class Condition(NamedTuple):
         if self.kind == IS and self.name not in ("upos", "lemma"):
             if len(answers) > 1:
                 yield Condition(MARKED, self.node, values=(self.name,)), column.codes > 0
-            if counts[0] >= least:
+            if 0 in common:
                 yield self._replace(kind=LACKS), column.codes == 0
 
     def _answers(self, cases: Cases) -> tuple[Index | None, Column]:

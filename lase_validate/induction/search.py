@@ -93,19 +93,20 @@ class Search:
         """Of one condition or two. Among many, some look good by luck: each must gain more."""
         left, broken, cost = _bits(self.left), _bits(self.broken), log(len(conditions) + 1)
         live = where(_sizes(tests & left & broken) >= _LEAST_BROKEN)
-        singles = self._gains(tests[live] & left, left, broken)
+        branches = tests[live] & left
+        singles = self._gains(branches, left, broken)
         singles -= [cost * (not self.is_free(conditions[test])) for test in live.tolist()]
         ranked = (-singles).argsort(kind="stable")
         openings = live[ranked[singles[ranked] > -np.inf]].tolist()
         openings = [t for t in openings if self.may_join(conditions[t])][:_FIRST_CONDITIONS]
-        pairs = [self._gains(tests[live] & tests[t] & left, left, broken) for t in openings]
+        pairs = [self._gains(branches & tests[t], left, broken) for t in openings]
         scores = np.concatenate([singles, *(gains - 2 * cost for gains in pairs)])
         order = (-scores).argsort(kind="stable")
         for place in order[scores[order] > 0][:_MOST_TRIES].tolist():
-            stem, last = divmod(place, len(live))
-            chosen = [*openings[stem - 1 : stem if stem else -1], live[last]]
+            pair, last = divmod(place, len(live))
+            chosen = [openings[pair - 1], live[last]] if pair else [live[last]]
             asked = tuple(conditions[test] for test in chosen)
-            if stem and not (self.may_join(asked[1]) and _go_together(*asked)):
+            if pair and not (self.may_join(asked[1]) and _go_together(*asked)):
                 continue
             bits = np.bitwise_and.reduce(tests[chosen]) & left
             rows = np.unpackbits(bits.view(np.uint8), count=len(self.cases)).view(bool)

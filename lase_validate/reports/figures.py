@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from lase_validate.evaluation.iaa import Study
-from lase_validate.evaluation.kappa import Accord
+from lase_validate.evaluation.annotators.iaa import Study
+from lase_validate.evaluation.annotators.kappa import Accord
 from lase_validate.evaluation.paper.comparison import SIGNIFICANCE, Comparison
 from lase_validate.evaluation.paper.scores import Scores
 from lase_validate.evaluation.planted_figures import PlantedFigures

@@ -18,7 +18,8 @@ from lase_validate.wording import listed
 
 FORMAT = 1
 COLUMNS = ("feature", *Triple._fields, "label")
-ALMOST_ALWAYS, SOMETIMES, NEED_NOT = ANSWERS = ("almost-always", "sometimes", "need-not")
+ALMOST_ALWAYS, NEED_NOT = "almost-always", "need-not"
+ANSWERS = ALMOST_ALWAYS, "sometimes", NEED_NOT
 # `_` stands for a word that has none.
 _TAGS = (*sorted(UNIVERSAL_TAGS), "_")
 

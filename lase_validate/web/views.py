@@ -10,7 +10,7 @@ from grewrules.files import COLUMNS
 from lase_validate.checking.checker import chosen_level
 from lase_validate.checking.problems import ReportedProblem
 from lase_validate.checking.rechecking import Flagged
-from lase_validate.evaluation.examples import Example
+from lase_validate.evaluation.illustrations import Example
 from lase_validate.reports.decisions import describe_decision
 from lase_validate.reports.pages.problem_data import details, outline, rule_note
 from lase_validate.reports.pages.sentences import SentenceTable

@@ -8,7 +8,7 @@ import numpy as np
 
 from grewrules.columns import Chunk, Index, where
 from grewrules.names import grew_name
-from lase_validate.evaluation.examples import Example
+from lase_validate.evaluation.illustrations import Example
 from lase_validate.families.agreement import Agreement
 from lase_validate.families.agreement.triples import FEATURES, pairs_of
 from lase_validate.rulebooks.rulebook import Rulebook

@@ -51,7 +51,7 @@ class Agreement(Family):
     def amended(
         self, result: LearningResult, sources: Sequence[Source], settings: Settings
     ) -> LearningResult:
-        from lase_validate.families.agreement.labelled import with_labels
+        from lase_validate.families.agreement.expert_labels import with_labels
 
         return with_labels(result, settings.labels, sources)
 

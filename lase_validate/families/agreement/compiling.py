@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from grewrules import Word
 from grewrules.names import conllu_name, label_list
 from lase_validate.families.agreement import Agreement
-from lase_validate.families.agreement.leaves import Study
-from lase_validate.families.agreement.overlaps import clash_clause, overlap_clauses
 from lase_validate.families.agreement.pairs import SIDES, Pairs
+from lase_validate.families.agreement.studying import Study
+from lase_validate.families.agreement.value_lists import clash_clause, overlap_clauses
 from lase_validate.induction.compiling import Draft, LearnedRule, compiled
 from lase_validate.induction.conditions import all_hold, phrases_of
 from lase_validate.induction.examples import changing

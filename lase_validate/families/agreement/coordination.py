@@ -7,8 +7,8 @@ import numpy as np
 from grewrules.columns import where
 from grewrules.names import value_list
 from lase_validate.families.agreement import COORDINATION, Agreement
-from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.pairs import SIDES
+from lase_validate.families.agreement.studying import Study
 from lase_validate.induction.cases import Cases
 from lase_validate.induction.compiling import Draft, LearnedRule
 from lase_validate.induction.conditions import IS, ORDER, Condition, all_hold, questions_about

@@ -6,10 +6,10 @@ from lase_validate.families.agreement import remarks
 from lase_validate.families.agreement.compiling import rule_of
 from lase_validate.families.agreement.constructions import SUBJECT, constructions_for
 from lase_validate.families.agreement.coordination import coordination_rules
-from lase_validate.families.agreement.forest import trees_of
-from lase_validate.families.agreement.leaves import study
 from lase_validate.families.agreement.pairs import Pairs, base_name, comparable_pairs
 from lase_validate.families.agreement.repeated_errors import Sceptic
+from lase_validate.families.agreement.studying import study
+from lase_validate.families.agreement.trees import trees_of
 from lase_validate.families.family import Learned
 from lase_validate.induction.settings import Settings
 from lase_validate.induction.treebank import Treebank

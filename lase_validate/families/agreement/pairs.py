@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,7 +34,6 @@ class Pairs(Cases):
     ) -> None:
         super().__init__(treebank, nodes, {node: construction.word(node) for node in nodes})
         self.construction, self.names = construction, names
-        self._known: dict[str, Mask] = {}
 
     @classmethod
     def of_each(cls, treebank: Treebank, constructions: Sequence[Construction]) -> list[Pairs]:
@@ -50,11 +50,6 @@ class Pairs(Cases):
             lambda text: ("relcl" in text and not construction.path) or is_governing(text)
         )
         return pairs.take(~is_other)
-
-    def take(self, rows: Index | Mask) -> Pairs:
-        taken = super().take(rows)
-        taken._known = {"clash": self._known["clash"][rows]} if "clash" in self._known else {}
-        return taken
 
     def comparing(self, names: tuple[str, str]) -> Pairs:
         return Pairs(self.treebank, self.construction, self.nodes, names)
@@ -92,14 +87,13 @@ class Pairs(Cases):
     def agreement_table(self) -> Mask:
         """Whether each value of `D` agrees with each value of `H`, by their codes."""
         first, second = (self.column(name).values for name in self.names)
-        return np.array([[bool(a and b and compatible(a, b)) for b in second] for a in first])
+        return _agreement_table(tuple(first), tuple(second))
 
     @property
     def clash(self) -> Mask:
-        if "clash" not in self._known:
-            first, second = self.values
-            self._known["clash"] = ~self.agreement_table[first.codes, second.codes]
-        return self._known["clash"]
+        return self.remembered(
+            "clash", lambda: ~self.agreement_table[tuple(side.codes for side in self.values)]
+        )
 
     def is_on_value(self, condition: Condition) -> bool:
         """Whether it asks about the very value that must agree."""
@@ -122,6 +116,11 @@ class Pairs(Cases):
         controls = kind == IS and node == self.construction.controller
         hides = inflectional and node in SIDES and not (controls or self.is_on_value(condition))
         return hides or kind == MARKED
+
+
+@lru_cache(maxsize=256)
+def _agreement_table(first: tuple[str | None, ...], second: tuple[str | None, ...]) -> Mask:
+    return np.array([[bool(a and b and compatible(a, b)) for b in second] for a in first])
 
 
 def base_name(name: str) -> str:

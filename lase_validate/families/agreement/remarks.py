@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from grewrules.files import did_you_mean
 from grewrules.names import conllu_name
 from lase_validate.families.agreement.constructions import MODIFIER
-from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.pairs import SIDES, Pairs, base_name
+from lase_validate.families.agreement.studying import Study
 from lase_validate.induction.treebank import Treebank
 from lase_validate.wording import listed
 

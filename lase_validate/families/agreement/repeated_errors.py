@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grewrules.columns import Floats, Index, Mask, runs
+from grewrules.columns import Floats, Index, Mask, runs, where
 from lase_validate.families.agreement.constructions import MODIFIER
 from lase_validate.families.agreement.exceptions import is_on_triple
-from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.pairs import SIDES, Pairs
+from lase_validate.families.agreement.studying import Study
 from lase_validate.induction.search import Branch
 from lase_validate.induction.treebank import Treebank
 
@@ -95,11 +95,12 @@ class Sceptic:
     def _counts(self, clashes: Pairs, side: str, level: int) -> tuple[Index, Index, Index]:
         """The trusted words of each word's class: with its value, with its partner's, in all."""
         name, place = clashes.name_on(side), SIDES.index(side)
-        column, classes = self._treebank.field(name), self._classes[level]
+        column, classes = self._treebank.of_tags(name), self._classes[level]
         width = len(column.values)
         if (name, level) not in self._sorted:
-            cells = classes * width + column.codes
-            self._sorted[name, level] = np.sort(cells[self._trusted & (column.codes > 0)])
+            codes = self._treebank.field(name).codes
+            nodes = where(self._trusted & (codes > 0))
+            self._sorted[name, level] = np.sort(classes[nodes] * width + codes[nodes])
         cells, starts = self._sorted[name, level], classes[clashes.nodes[side]] * width
         own, other = clashes.values[place], clashes.values[1 - place]
         theirs = np.array([column.code_of.get(value, 0) for value in other.values])[other.codes]

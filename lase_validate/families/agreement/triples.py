@@ -12,10 +12,9 @@ from grewrules.files import Source, read_blocks
 from grewrules.names import grew_name
 from lase_validate.rulebooks.trees import Triple
 from lase_validate.schemes import telling_relations
+from lase_validate.weighing.tags import ABSENT
 
 FEATURES = ("Gender", "Person", "Number", "Tense", "Mood", "Case")
-# Stands in a triple for a relation or a part of speech that the file leaves out.
-ABSENT = "_"
 
 
 class Tally(NamedTuple):
@@ -34,7 +33,7 @@ class Tally(NamedTuple):
 Tallies: TypeAlias = dict[Triple, Tally]
 
 
-class Pairs(NamedTuple):
+class DirectPairs(NamedTuple):
     """A chunk's basic edges with a feature at both ends. `kinds` are places in `triples`."""
 
     heads: Index
@@ -99,13 +98,13 @@ def census_of(chunk: Chunk, features: Sequence[str]) -> Census:
     return census
 
 
-def pairs_of(chunk: Chunk, feature: str) -> Pairs:
+def pairs_of(chunk: Chunk, feature: str) -> DirectPairs:
     """As in the paper, two words agree when their sets of values are equal."""
     codes = _values(chunk, feature).codes
     heads, dependents, kinds, triples = chunk.remembered("triples", lambda: _triples(chunk))
     rows = where((codes[heads] != 0) & (codes[dependents] != 0))
     heads, dependents = heads[rows], dependents[rows]
-    return Pairs(heads, dependents, codes[heads] == codes[dependents], kinds[rows], triples)
+    return DirectPairs(heads, dependents, codes[heads] == codes[dependents], kinds[rows], triples)
 
 
 def _values(chunk: Chunk, feature: str) -> Column:

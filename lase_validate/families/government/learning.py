@@ -61,11 +61,10 @@ class _Decider(NamedTuple):
 
 
 def government_rules(treebank: Treebank, settings: Settings) -> Iterator[LearnedRule]:
+    nodes = {"W": treebank.attached, "H": treebank.heads[treebank.attached]}
+    attached = Cases(treebank, nodes, {"W": "word", "H": "head"})
     for name in (n for n in _GOVERNED if n in treebank.features and settings.wants(n)):
-        nodes = treebank.attached[treebank.field(name).codes[treebank.attached] > 0]
-        edges = Cases(
-            treebank, {"W": nodes, "H": treebank.heads[nodes]}, {"W": "word", "H": "head"}
-        )
+        edges = attached.take(attached.has("W", name))
         for decider, choice in (
             *_by_role(edges, name),
             *_by_marker(treebank, name),

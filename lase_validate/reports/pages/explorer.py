@@ -6,8 +6,8 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from lase_validate.checking.checker import PATTERN, ActiveRule
-from lase_validate.evaluation.examples import Illustration
 from lase_validate.evaluation.grammar import Grammar
+from lase_validate.evaluation.illustrations import Illustration
 from lase_validate.evaluation.vocabulary import Values
 from lase_validate.families import FAMILIES
 from lase_validate.reports.pages.rendering import render

@@ -6,7 +6,7 @@ from typing import Any
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.problems import ReportedProblem
-from lase_validate.evaluation.examples import Example
+from lase_validate.evaluation.illustrations import Example
 from lase_validate.reports.fixes import describe_fix
 from lase_validate.reports.pages.sentences import SentenceTable
 

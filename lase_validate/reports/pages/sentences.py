@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from grewrules import Sentence
-from lase_validate.evaluation.examples import Example
+from lase_validate.evaluation.illustrations import Example
 
 
 class SentenceTable:

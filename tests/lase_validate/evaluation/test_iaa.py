@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from lase_validate.cli.main import main
-from lase_validate.evaluation import texts
+from lase_validate.evaluation.annotators import texts
 
 from learned import copy_example
 from support import EXAMPLE, sentence, write

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grewrules import Request, Rule
-from grewrules.names import grew_name, value_list
+from grewrules.names import grew_name
 from lase_validate.families.agreement import Agreement
-from lase_validate.families.agreement.overlaps import clash_clause, overlap_clauses
-from lase_validate.families.agreement.triples import ABSENT, Census
+from lase_validate.families.agreement.triples import Census
+from lase_validate.families.agreement.value_lists import clash_clause, overlap_clauses
+from lase_validate.induction.choices import node_with
+from lase_validate.induction.compiling import without_block
 from lase_validate.induction.support import support_of
 from lase_validate.rulebooks.facts import Facts
 from lase_validate.rulebooks.trees import ATTRIBUTES, Leaf, Route, Split, Tree, Triple, leaf_of
@@ -18,7 +20,7 @@ from lase_validate.wording import listed
 _NODES = "D", "H"
 
 
-class Choice(NamedTuple):
+class _Asked(NamedTuple):
     """What a leaf asks of one of a triple's attributes: to be among `values`, or not to be."""
 
     values: tuple[str, ...] = ()
@@ -41,7 +43,7 @@ def compiled_tree(
             return node._replace(yes=yes, no=compiled(node.no, (*route, (node, False))))
         if not node.required:
             return node
-        choices = [_choice(route, attribute) for attribute in ATTRIBUTES]
+        choices = [_asked(route, attribute) for attribute in ATTRIBUTES]
         name = _name(feature, *choices)
         while name in rules:
             name += "+"
@@ -64,15 +66,15 @@ def compiled_tree(
     return compiled(tree, ()), [rules[name] for name in sorted(rules)]
 
 
-def _choice(route: Route, attribute: str) -> Choice:
+def _asked(route: Route, attribute: str) -> _Asked:
     asked = [({*split.values}, yes) for split, yes in route if split.attribute == attribute]
     refused = {value for values, yes in asked if not yes for value in values}
     if allowed := [values for values, yes in asked if yes]:
-        return Choice(tuple(sorted(set.intersection(*allowed) - refused)), among=True)
-    return Choice(tuple(sorted(refused)))
+        return _Asked(tuple(sorted(set.intersection(*allowed) - refused)), among=True)
+    return _Asked(tuple(sorted(refused)))
 
 
-def _name(feature: str, relation: Choice, head: Choice, dependent: Choice) -> str:
+def _name(feature: str, relation: _Asked, head: _Asked, dependent: _Asked) -> str:
     """`mod-adj-of-noun-gender`. Two leaves always differ in what they ask a pair to *be*, so what
     they exclude, which changes most from one learning to the next, can be left out.
     """
@@ -85,20 +87,16 @@ def _name(feature: str, relation: Choice, head: Choice, dependent: Choice) -> st
     return re.sub(r"[^\w:@]+", "-", "-".join(parts).lower()).strip("-")
 
 
-def _request(name: str, sign: str, relation: Choice, head: Choice, dependent: Choice) -> str:
+def _request(name: str, sign: str, relation: _Asked, head: _Asked, dependent: _Asked) -> str:
     clauses, blocks = ["e: H -[!enhanced]-> D"], []
     if relation.values:
         clauses.append(f"e.label {'=' if relation.among else '<>'} {_caseless(relation.values)}")
     for node, choice in (("H", head), ("D", dependent)):
         # `upos<>X` would miss a word that has no UPOS.
-        tags = [tag for tag in choice.values if tag != ABSENT]
-        tests = [f"[upos={value_list(tags)}]"] * bool(tags) + ["[!upos]"] * (
-            ABSENT in choice.values
-        )
         if choice.among:
-            clauses.append(f"{node} {'|'.join(tests)}")
-        elif tests:
-            blocks.append(f"without {{ {node} {'|'.join(tests)} }}")
+            clauses.append(node_with(node, "upos", choice.values))
+        elif choice.values:
+            blocks.append(without_block(node_with(node, "upos", choice.values)))
     pattern = f"pattern {{ {'; '.join([*clauses, clash_clause(_NODES, (name, name), sign)])} }}"
     return "\n".join([pattern, *blocks])
 
@@ -117,7 +115,7 @@ def _caseless_character(character: str) -> str:
     return f"\\{character}" if character in ".^$*+?()[]{}|/" else character
 
 
-def _description(feature: str, relation: Choice, head: Choice, dependent: Choice) -> str:
+def _description(feature: str, relation: _Asked, head: _Asked, dependent: _Asked) -> str:
     def conditions() -> Iterator[str]:
         subjects = {"the relation": relation, "the dependent": dependent, "the head": head}
         for subject, (values, among) in subjects.items():

@@ -59,9 +59,8 @@ def learn_paper(sources: Sequence[Source], settings: Settings) -> LearningResult
     if dev and (untuned := [feature for feature in found if not held_out.tallies[feature]]):
         remarks.append(f"The dev data has no pair for {listed(untuned)}: cross-validated instead.")
 
-    from lase_validate.families.agreement.paper.cart import (
-        fitted_tree,  # scikit-learn takes a second to import
-    )
+    # scikit-learn takes a second to import.
+    from lase_validate.families.agreement.paper.cart import fitted_tree
 
     rules: list[Rule] = []
     facts: dict[str, Facts] = {}

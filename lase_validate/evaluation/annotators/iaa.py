@@ -8,11 +8,11 @@ import numpy as np
 from grewrules import UserError
 from grewrules.columns import where
 from lase_validate.checking.checker import Checker
-from lase_validate.evaluation.alignment import Alignment, align
-from lase_validate.evaluation.annotations import read_annotation
-from lase_validate.evaluation.caught import Caught, caught_by, together
-from lase_validate.evaluation.kappa import LAYERS, Accord, Tally, features_of, layers_of
-from lase_validate.evaluation.texts import LEFT_OUT, Text, lots, offsets_in_first
+from lase_validate.evaluation.annotators.alignment import Alignment, align
+from lase_validate.evaluation.annotators.annotations import read_annotation
+from lase_validate.evaluation.annotators.caught import Caught, caught_by, together
+from lase_validate.evaluation.annotators.kappa import LAYERS, Accord, Tally, features_of, layers_of
+from lase_validate.evaluation.annotators.texts import LEFT_OUT, Text, lots, offsets_in_first
 from lase_validate.weighing.tags import COLUMNS
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from grewrules.columns import Column, Index, Mask, where
 from grewrules.names import items_of
-from lase_validate.evaluation.alignment import Alignment, Side
-from lase_validate.evaluation.annotations import ROOT, UNATTACHED
+from lase_validate.evaluation.annotators.alignment import Alignment, Side
+from lase_validate.evaluation.annotators.annotations import ROOT, UNATTACHED
 
 # A tokeniser writes these into MISC. They are no annotator's choice.
 _SPACING = re.compile(r"(SpaceAfter|Spaces[A-Za-z]+|TokenRange|start_char|end_char)=")

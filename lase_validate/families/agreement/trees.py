@@ -7,8 +7,8 @@ import numpy as np
 
 from grewrules.columns import Mask
 from lase_validate.families.agreement.constructions import Construction
-from lase_validate.families.agreement.leaves import Study
 from lase_validate.families.agreement.pairs import Pairs
+from lase_validate.families.agreement.studying import Study
 from lase_validate.families.agreement.triples import FEATURES
 from lase_validate.rulebooks.trees import Leaf, Split, Tree
 

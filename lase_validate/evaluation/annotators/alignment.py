@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grewrules.columns import Column, Index, Mask, spread, where
-from lase_validate.evaluation.annotations import Annotation
+from lase_validate.evaluation.annotators.annotations import Annotation
 
 
 class Side(NamedTuple):

@@ -24,7 +24,7 @@ from lase_validate.rulebooks.verdicts import Verdict
 from lase_validate.wording import counted
 
 
-class Standard(NamedTuple):
+class _Standard(NamedTuple):
     """The pairs that are left must agree at `rate`, and close this much of the gap between chance
     and all, with this significance. An exception's pairs must clash at `exception_rate`.
     If `lenient`, a relation or part of speech with few pairs gets the benefit of the doubt.
@@ -37,9 +37,9 @@ class Standard(NamedTuple):
     lenient: bool = False
 
 
-_EXPECTED = Standard(0.75, 0.4, 0.05, 0.5, lenient=True)
-_POSSIBLE = Standard(0.8, 0.6, 0.001, 0.5)
-_UNEXPECTED = Standard(0.96, 0.85, 0.00001, 0.3)
+_EXPECTED = _Standard(0.75, 0.4, 0.05, 0.5, lenient=True)
+_POSSIBLE = _Standard(0.8, 0.6, 0.001, 0.5)
+_UNEXPECTED = _Standard(0.96, 0.85, 0.00001, 0.3)
 # With no word statistics to explain a match away, the rule itself has to be tighter.
 _UNWEIGHED_RATE, _UNWEIGHED_EXCEPTION_RATE = 0.95, 0.15
 _FEWEST_PAIRS, _LEAST_SHARE = 6, 0.25
@@ -152,7 +152,7 @@ def _settled(pairs: Pairs, verdicts: dict[Verdict, Mask]) -> tuple[list[Branch],
     return built_in, excused, ~excused & ~known_errors
 
 
-def _standard(pairs: Pairs, weighed: bool) -> Standard:
+def _standard(pairs: Pairs, weighed: bool) -> _Standard:
     construction = pairs.construction
     if construction.kind == OTHER or any("psor" in name for name in pairs.names):
         standard = _UNEXPECTED
@@ -164,7 +164,7 @@ def _standard(pairs: Pairs, weighed: bool) -> Standard:
     return standard._replace(rate=rate, exception_rate=_UNWEIGHED_EXCEPTION_RATE)
 
 
-def _obstacle(pairs: Pairs, support: Support, inside: Mask, standard: Standard) -> str:
+def _obstacle(pairs: Pairs, support: Support, inside: Mask, standard: _Standard) -> str:
     count, agreeing, chance = support[:3]
     if len(pairs) < _FEWEST_PAIRS:
         return f"only {counted(len(pairs), 'pair')} can be compared"

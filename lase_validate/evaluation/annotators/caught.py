@@ -11,8 +11,8 @@ from grewrules import Request, Word
 from grewrules.names import grew_name
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
-from lase_validate.evaluation.alignment import Alignment, Side
-from lase_validate.evaluation.kappa import Choices
+from lase_validate.evaluation.annotators.alignment import Alignment, Side
+from lase_validate.evaluation.annotators.kappa import Choices
 from lase_validate.weighing.tags import COLUMNS
 
 _ATTACHMENT = ("HEAD", "DEPREL")

@@ -14,7 +14,7 @@ from grewrules import Problem
 from grewrules.columns import Chunk, Index, map_chunks, where
 from grewrules.files import Source, TextBlock, read_blocks
 from lase_validate.checking.rechecking import block_of
-from lase_validate.evaluation.annotations import spelling_of
+from lase_validate.evaluation.annotators.annotations import spelling_of
 
 LEFT_OUT = -1
 # About 150,000 words are compared at a time.
