@@ -67,17 +67,24 @@ def map_jobs(
     work: Callable[[A], T], jobs: Iterable[A], *, processes: bool, tick: Callable[[], object]
 ) -> list[T]:
     """As `map_chunks`, for a few long jobs of any kind. It calls `tick` while it waits."""
-    from concurrent.futures import wait
+    from concurrent.futures import FIRST_COMPLETED, wait
 
     from grewrules.reading.executors import executor_for
 
+    futures: list[Future[T]] = []
+
+    def wait_for_all_but(most: int) -> None:
+        while len(running := [future for future in futures if not future.done()]) > most:
+            wait(running, _SECONDS_BETWEEN_TICKS, FIRST_COMPLETED)
+            tick()
+
     with executor_for(work, _cores(), processes and _cores() > 1) as submit:
-        results = []
-        for future in list(map(submit, jobs)):
-            while wait([future], _SECONDS_BETWEEN_TICKS).not_done:
-                tick()
-            results.append(future.result())
-        return results
+        for job in jobs:
+            # A job that is waiting in the pool would still be done after Ctrl-C.
+            wait_for_all_but(_cores() - 1)
+            futures.append(submit(job))
+        wait_for_all_but(0)
+        return [future.result() for future in futures]
 
 
 def _cores() -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from grewrules.files import TextBlock, count_lines
 
-# A million words. With no more than that, learning stays within 1.5 GB.
+# A million words. With no more than that, learning needs about 1.5 GB at most.
 MOST_LINES = 1_300_000
 
 

@@ -78,6 +78,18 @@ class Treebank(Words):
                 uses.setdefault(file, Counter()).update(counts)
         self.scheme = recognised_scheme(uses, config)
 
+    def prepare(self) -> None:
+        """Works out now what each process would otherwise work out, and hold, for itself."""
+        for name in (
+            "features",
+            "attached",
+            "with_features",
+            "spelling",
+            "fingerprints",
+            "_by_head",
+        ):
+            getattr(self, name)
+
     @cached_property
     def tag_fields(self) -> list[dict[str, str]]:
         """For each code of `tags`, the fields that it stands for."""
@@ -141,7 +153,9 @@ class Treebank(Words):
             return tags if is_known else tags_of({n: v for n, v in fields.items() if n in known})
 
         tags = self.tags.map(kept)
-        return Words(self.columns | {"tags": tags}, self.heads, self.is_word, self.anchors)
+        words = Words(self.columns | {"tags": tags}, self.heads, self.is_word, self.anchors)
+        words.spelling, words.sentence = self.spelling, self.sentence
+        return words
 
     @cached_property
     def annotated(self) -> Index:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -53,7 +54,7 @@ def learn_families(
         Training("refined", len(treebank.anchors), treebank.size),
     )
     if settings.statistics:
-        lines = filter(None, [*tables, *_breaches(treebank, learned)])
+        lines = filter(None, chain(map(bytes.decode, tables), _breaches(treebank, learned)))
         rulebook = rulebook._replace(statistics=WordStatistics.of(lines))
         if settings.examples == "treebank":
             rulebook = with_judged_examples(rulebook, learned, treebank.config)
@@ -69,11 +70,12 @@ def learn_families(
 
 def _in_parallel(
     treebank: Treebank, settings: Settings, tick: Callable[[], object]
-) -> tuple[list[Learned], list[str]]:
+) -> tuple[list[Learned], list[bytes]]:
     """What each family learns, and the tables of the word statistics."""
     jobs: list[_Job] = [_tables, *(partial(_rules, family) for family in FAMILIES.values())]
     # A small treebank is learned before a process has started.
-    processes = settings.processes and treebank.is_large
+    if processes := settings.processes and treebank.is_large:
+        treebank.prepare()
     tables, *results = map_jobs(
         partial(_do, treebank, settings), jobs, processes=processes, tick=tick
     )
@@ -84,10 +86,12 @@ def _do(treebank: Treebank, settings: Settings, job: _Job) -> Any:
     return job(treebank, settings)
 
 
-def _tables(treebank: Treebank, settings: Settings) -> list[str]:
+def _tables(treebank: Treebank, settings: Settings) -> list[bytes]:
+    """As text, one rare letter would have them take four times the memory."""
     if not (settings.statistics and len(treebank.annotated)):
         return []
-    return list(count_words(treebank.as_checked(), treebank.annotated, treebank.features))
+    tables = count_words(treebank.as_checked(), treebank.annotated, treebank.features)
+    return list(map(str.encode, tables))
 
 
 def _rules(family: Family, treebank: Treebank, settings: Settings) -> Learned:

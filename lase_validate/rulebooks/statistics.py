@@ -82,8 +82,7 @@ class WordStatistics:
     def of(cls, lines: Iterable[str]) -> WordStatistics:
         data = BytesIO()
         data.write(_HEADING)
-        # Texts sort as their UTF-8 does.
-        data.writelines(f"{line}\n".encode() for line in sorted(lines))
+        data.writelines(line + b"\n" for line in sorted(map(str.encode, lines)))
         return cls(data.getvalue())
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -136,14 +137,19 @@ def _siblings(words: Words, nodes: Index) -> str:
 
 def _steady(types: Aspects) -> Iterator[str]:
     """Many lemmas show the same tags in their forms, so the work is done once for each such set."""
-    paradigms: dict[tuple[int, str], set[str]] = defaultdict(set)
-    for lemma, tags in zip(types["lemma"].codes.tolist(), types["tags"].fields(), strict=True):
-        if lemma:
-            paradigms[lemma, fields_of(tags)[UPOS]].add(tags)
+    chosen, _ = kinds(types["lemma"].codes, types["tags"].codes)
+    chosen = chosen[types["lemma"].codes[chosen] > 0]
+    tags = types["tags"].take(chosen)
+    _, lexemes = kinds(types["lemma"].codes[chosen], types["upos"].codes[chosen])
+    codes, ends = (
+        tags.codes[np.lexsort((tags.codes, lexemes))].tolist(),
+        np.bincount(lexemes).cumsum(),
+    )
+    paradigms = Counter(tuple(codes[a:b]) for a, b in pairwise([0, *ends.tolist()]) if b - a > 1)
     steady: dict[str, Counter[str]] = defaultdict(Counter)
     lemmas: Counter[tuple[str, str]] = Counter()
-    for paradigm, count in Counter(frozenset(p) for p in paradigms.values() if len(p) > 1).items():
-        first, *others = map(fields_of, paradigm)
+    for paradigm, count in paradigms.items():
+        first, *others = (fields_of(tags.values[code] or "") for code in paradigm)
         for name in set(first).union(*others) - {UPOS}:
             lemmas[first[UPOS], name] += count
             if all(other.get(name) == first.get(name) for other in others):
