@@ -1,15 +1,12 @@
 """Sentences and matches as arrays, for callers who work on many words at once."""
 
 from grewrules.arrays import Floats, Index, Mask, runs, spread, where
-from grewrules.language.clauses import META
-from grewrules.matching.search import take
 from grewrules.reading.chunks import Chunk, chunks_of
 from grewrules.reading.columns import Column, kinds, slices_of
 from grewrules.reading.workers import map_chunks, map_jobs
 from grewrules.request import MatchTable
 
 __all__ = [
-    "META",
     "Chunk",
     "Column",
     "Floats",
@@ -23,6 +20,5 @@ __all__ = [
     "runs",
     "slices_of",
     "spread",
-    "take",
     "where",
 ]

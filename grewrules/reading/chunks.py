@@ -143,6 +143,15 @@ class Chunk:
     def sentences(self) -> list[Sentence]:
         return [self._paragraph(paragraph) for paragraph in self.nodes.paragraphs.tolist()]
 
+    def narrowed(self, indexes: Index) -> Chunk:
+        """A chunk of these sentences alone, which gives the very same objects for them."""
+        chosen = [self.sentence(index) for index in indexes.tolist()]
+        chunk = Chunk(
+            [TextBlock(s.file, s.line, f"{s.text}\n".encode(), s.columns) for s in chosen]
+        )
+        chunk._sentences = dict(zip(chunk.nodes.paragraphs.tolist(), chosen, strict=True))
+        return chunk
+
     def words(self, nodes: Index) -> list[Word]:
         """The words at these nodes."""
         lines, sentences, rows = self._lines, self.nodes.sentence[nodes], self.nodes.row[nodes]

@@ -8,9 +8,15 @@ import numpy as np
 from grewrules import Word
 from grewrules.columns import Floats
 from grewrules.names import conllu_name, items_of
+from lase_validate.checking.edits import edits_of
 from lase_validate.checking.findings import Fix
 from lase_validate.checking.gathering import Gathered
-from lase_validate.checking.reasons import explained_away, reason_for, slip_in_the_text
+from lase_validate.checking.reasons import (
+    explained_away,
+    from_the_rule,
+    reason_for,
+    slip_in_the_text,
+)
 from lase_validate.checking.xpos import xpos_after
 from lase_validate.families import FAMILIES
 from lase_validate.weighing import model
@@ -25,7 +31,9 @@ from lase_validate.weighing.tags import (
     with_value,
 )
 
-_MOST_FIXES, _FAR_FETCHED = 4, 0.002
+_MOST_FIXES = 4
+# Shares of the best fix's chance.
+_FAR_FETCHED, _FAIRLY_LIKELY = 0.002, 0.1
 _TYPO_FROM = 0.03
 _CONTROLLERS = ("NOUN", "PROPN", "PRON")
 
@@ -59,25 +67,38 @@ class Adviser:
 
     def advice(self, match: int, words: Sequence[Word], level: str) -> Advice:
         facts, chances = self.matches.rules[self.matches.rule[match]][1], self._chances
-        *causes, unexplained = range(self._starts[match], self._starts[match + 1])
-        causes.sort(key=lambda cause: -round(chances[cause] * self._leaning[cause], 9))
+        causes = list(range(self._starts[match], self._starts[match + 1]))
+        unexplained = 0 if self._causes.field[causes[-1]] != ABSENT else chances[causes.pop()]
         if not causes:
-            return Advice(
-                (), words[0], UPOS, reason_for(self._evidence, unexplained, words[0], facts)
-            )
+            return Advice((), words[0], UPOS, from_the_rule(facts))
+        causes.sort(key=lambda cause: -round(chances[cause] * self._leaning[cause], 9))
         best, word = causes[0], self._word(causes[0])
-        likely = [c for c in causes[:_MOST_FIXES] if chances[c] >= _FAR_FETCHED * chances[best]]
-        fixes = [self._fix(cause, level == "error" and cause == best) for cause in likely]
-        reason = reason_for(self._evidence, best, word, facts)
-        may_be_typo = FAMILIES[facts.kind].meets_typos and chances[unexplained] >= _TYPO_FROM
+        offered = self._worth_offering(causes, level, FAMILIES[facts.kind].selects)
+        fixes, reason = list(offered), reason_for(self._evidence, best, word, facts)
+        may_be_typo = FAMILIES[facts.kind].meets_typos and unexplained >= _TYPO_FROM
         if may_be_typo and (slip := self._slip(causes, facts.names)):
-            place = sum(chances[cause] >= chances[unexplained] / 2 for cause in likely)
+            place = sum(chance >= unexplained / 2 for chance in offered.values())
             fixes.insert(place, slip[0])
             if not place:
                 word, reason = slip[1], slip_in_the_text()
         if level == "note":
             reason = explained_away(facts)
         return Advice(tuple(fixes), word, self._causes.field[best] or UPOS, reason)
+
+    def _worth_offering(self, causes: list[int], level: str, selects: bool) -> dict[Fix, float]:
+        """With their chances. A fix that only adds to an earlier one must be fairly likely, and so
+        must any other reading of a word that breaks no rule.
+        """
+        offered, highest = dict[Fix, float](), self._chances[causes[0]]
+        for cause in causes[:_MOST_FIXES]:
+            chance = self._chances[cause]
+            if chance >= (_FAIRLY_LIKELY if selects else _FAR_FETCHED) * highest:
+                fix = self._fix(cause, level == "error" and not offered)
+                own = set(edits_of(fix))
+                within = [edits for o in offered if (edits := set(edits_of(o))) <= own]
+                if not within or (own not in within and chance >= _FAIRLY_LIKELY * highest):
+                    offered[fix] = chance
+        return offered
 
     def _word(self, cause: int) -> Word:
         return self._word_at(self._causes.after.nodes.item(cause))

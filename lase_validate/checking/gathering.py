@@ -1,7 +1,7 @@
 """Matching a rulebook's learned rules, and gathering each family's causes with their evidence."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,12 +21,15 @@ from lase_validate.weighing.tags import ABSENT, COLUMNS
 
 # The evidence for one cause takes some kilobytes.
 _CAUSES_AT_ONCE = 12_000
+# If so small a share of many sentences has a match, it is quicker to read those again on their own.
+_FEW, _MANY = 0.3, 500
 
 
 class Gathered(NamedTuple):
-    """`tables` has the matches of each rule's request, by the rule's place among the rules."""
+    """`tables` has the matches of each rule's request, by the rule's place in `rules`."""
 
     scene: Scene
+    rules: Sequence[Rule]
     tables: dict[int, MatchTable]
     evidence: Evidence
 
@@ -51,21 +54,15 @@ class Gatherer:
         self, chunk: Chunk, words: Mask | None = None, causes_at_once: int = _CAUSES_AT_ONCE
     ) -> Iterator[Gathered]:
         """Each part has whole sentences. A rule that only selects words is kept to any `words`."""
-        tables, by_kind = {}, dict[str, list[Matches]]()
-        by_request: dict[str, MatchTable | None] = {}
-        for number, (rule, (_, facts)) in enumerate(zip(self.rules, self.facts, strict=True)):
-            if rule.request.text not in by_request:
-                by_request[rule.request.text] = table_of(rule, chunk, self.config)
-            if table := by_request[rule.request.text]:
-                tables[number], first, second = table, table[facts.nodes[0]], table[facts.nodes[-1]]
-                rows = np.arange(len(first))
-                if words is not None and FAMILIES[facts.kind].selects:
-                    rows = where(words[first])
-                found = np.full(len(rows), number), rows, first[rows], second[rows]
-                by_kind.setdefault(facts.kind, []).append(Matches(self.facts, *found))
-        if not tables:
+        if not (tables := self._tables(chunk)):
             return
-        standing = {kind: Matches.joined(parts) for kind, parts in by_kind.items()}
+        has_match = np.zeros(len(chunk), bool)
+        for table in tables.values():
+            has_match[table.sentences] = True
+        if words is None and len(chunk) > _MANY and has_match.mean() < _FEW:
+            chunk = chunk.narrowed(where(has_match))
+            tables = self._tables(chunk)
+        standing = self._matches(tables, words)
         matched, selected = np.zeros((2, chunk.nodes.count), bool)
         for kind, own in standing.items():
             marks = selected if FAMILIES[kind].selects else matched
@@ -85,7 +82,25 @@ class Gatherer:
             scene, matches, Causes.joined([*causes, _unexplained(scene, matches)])
         )
         for part in _parts(scene, matches, causes_, Ties.joined(ties), causes_at_once):
-            yield Gathered(scene, tables, evidence_for(scene, *part))
+            yield Gathered(scene, self.rules, tables, evidence_for(scene, *part))
+
+    def _tables(self, chunk: Chunk) -> dict[int, MatchTable]:
+        distinct = {rule.request.text: rule for rule in self.rules}
+        found = {text: table_of(rule, chunk, self.config) for text, rule in distinct.items()}
+        return {n: table for n, r in enumerate(self.rules) if (table := found[r.request.text])}
+
+    def _matches(self, tables: Mapping[int, MatchTable], words: Mask | None) -> dict[str, Matches]:
+        """By their kind."""
+        by_kind = dict[str, list[Matches]]()
+        for number, table in tables.items():
+            facts = self.facts[number][1]
+            first, second = table[facts.nodes[0]], table[facts.nodes[-1]]
+            rows = np.arange(len(first))
+            if words is not None and FAMILIES[facts.kind].selects:
+                rows = where(words[first])
+            found = np.full(len(rows), number), rows, first[rows], second[rows]
+            by_kind.setdefault(facts.kind, []).append(Matches(self.facts, *found))
+        return {kind: Matches.joined(parts) for kind, parts in by_kind.items()}
 
     def _sifted(self, scene: Scene, matches: Matches, causes: Causes) -> Causes:
         """Each cause once, in the order of the matches, if it is an edit that may be offered."""
@@ -103,12 +118,13 @@ class Gatherer:
 def _parts(
     scene: Scene, matches: Matches, causes: Causes, ties: Ties, size: int
 ) -> Iterator[tuple[Matches, Causes, Ties]]:
-    """Runs of sentences that have about so many causes."""
+    """Runs of sentences that have about so many causes. A match that has none is left out."""
     sentence = scene.words.sentence
     counts = np.bincount(sentence[matches.first[causes.match]], minlength=len(scene.words.anchors))
     part_of = ((counts.cumsum() - counts) // size)[sentence]
-    for part in sorted(set(part_of[matches.first].tolist())):
-        is_inside = part_of[matches.first] == part
+    has_cause = np.bincount(causes.match, minlength=matches.size) > 0
+    for part in np.unique(part_of[matches.first[has_cause]]).tolist():
+        is_inside = has_cause & (part_of[matches.first] == part)
         own = causes.take(where(is_inside[causes.match]))
         yield (
             matches.take(where(is_inside)),
@@ -118,9 +134,9 @@ def _parts(
 
 
 def _unexplained(scene: Scene, matches: Matches) -> Causes:
-    """Something may be wrong that no offered edit would mend."""
-    field = Column.constant(ABSENT, matches.size)
-    return Causes(np.arange(matches.size), field, scene.readings(matches.first))
+    """Where a rule is broken, something may be wrong that no offered edit would mend."""
+    rows = where(matches.about_rule("kind").test(lambda kind: not FAMILIES[kind].selects))
+    return Causes(rows, Column.constant(ABSENT, len(rows)), scene.readings(matches.first[rows]))
 
 
 def table_of(rule: Rule, chunk: Chunk, config: Config) -> MatchTable | None:

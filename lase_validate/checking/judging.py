@@ -2,30 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from grewrules import Config, Match, Request, Rule, Word
-from grewrules.columns import META, Chunk, Floats, Index, Mask, take, where
+from grewrules import Config, Match, Rule, Word
+from grewrules.columns import Chunk, Index, Mask, where
 from grewrules.names import conllu_name
 from grewrules.rulesets import fill
 from lase_validate.checking.advice import Adviser
 from lase_validate.checking.findings import Finding, Notes
 from lase_validate.checking.gathering import Gathered, Gatherer
 from lase_validate.checking.outcomes import Flag, ranked_by_outcome
+from lase_validate.checking.overruling import overruled
 from lase_validate.families import FAMILIES
 from lase_validate.rulebooks.facts import value_on
 from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.weighing import model
-from lase_validate.weighing.tags import DEPREL, HEAD, LEMMA
 
-_parsed = cache(Request)
 # A request that only selects words has a match where the statistics raise at least this much doubt.
 _LEAST_DOUBT = 0.1
-# A slip in the text, a foreign word and a part of a set phrase need not agree or be governed.
-_MARKS = ("Typo", "Foreign", "ExtPos", "Idiom", "InIdiom", "Title", "InTitle")
 
 
 class Judged(NamedTuple):
@@ -43,8 +40,6 @@ class Judge:
     ) -> None:
         self._arguments = rulebook, config, rules, chosen
         self._gatherer, self._chosen = Gatherer(rulebook, config, rules), chosen
-        self._ignores_marks = bool(rulebook.training and rulebook.training.method == "paper")
-        self._is_strict = np.array([facts.strict for _, facts in self._gatherer.facts])
         self._selects = np.array([FAMILIES[f.kind].selects for _, f in self._gatherer.facts])
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -59,9 +54,11 @@ class Judge:
 
     def shares_reported(self, chunk: Chunk) -> dict[str, float]:
         """For each rule that has matches, the share of them that are errors or warnings."""
-        reported = Counter(flag.rule for flag in self._flags(chunk))
-        sizes = ((r, r.request.table(chunk, self._gatherer.config)) for r in self._gatherer.rules)
-        return {rule.name: reported[rule.name] / len(table[META]) for rule, table in sizes if table}
+        reported, sizes = Counter[str](), {}
+        for part in self._gatherer.in_parts(chunk):
+            reported.update(flag.rule for flag in self._weighed(part, False, Counter()))
+            sizes = {part.rules[n].name: table.size for n, table in part.tables.items()}
+        return {name: reported[name] / size for name, size in sizes.items()}
 
     def _flags(self, chunk: Chunk, words: Mask | None = None) -> Iterator[Flag]:
         for gathered in self._gatherer.in_parts(chunk, words):
@@ -71,16 +68,11 @@ class Judge:
         """The notes that are not wanted are counted in `left_out`."""
         matches, causes = gathered.evidence.matches, gathered.evidence.causes
         odds = model.weigher().log_odds(gathered.evidence.parts)
-        chances = model.chances(odds, causes.match, matches.size) * _can_be_judged(gathered)
-        is_rejected = self._is_rejected(gathered)
-        is_open = is_rejected | self._ignores_marks | ~_is_marked_as_slip(gathered)
-        is_insisted = is_rejected | self._is_strict[matches.rule] & is_open
-        chances *= is_open[causes.match]
+        ruled_out, is_insisted = overruled(gathered)
+        chances = model.chances(odds, causes.match, matches.size) * ~ruled_out
         confidence = np.bincount(causes.match, chances, matches.size).round(3)
-        stands = ~self._selects[matches.rule] | (confidence >= _LEAST_DOUBT)
-        counts = stands & (is_insisted | (confidence >= model.WARNING_FROM))
-        for family in FAMILIES.values():
-            counts |= family.contradictions(gathered.scene, matches) & (confidence > 0)
+        counts = is_insisted | (confidence >= model.WARNING_FROM)
+        stands = counts | ~self._selects[matches.rule] | (confidence >= _LEAST_DOUBT)
         is_shown = counts | _in_sentences(notes, gathered, stands & ~counts)
         adviser, rules = Adviser(gathered, chances), self._gatherer.rules
         left_out.update(rules[number].name for number in matches.rule[stands & ~is_shown].tolist())
@@ -94,7 +86,7 @@ class Judge:
         matches, scene = gathered.evidence.matches, gathered.scene
         for number in np.unique(matches.rule[rows]).tolist():
             own = rows[matches.rule[rows] == number]
-            table = take(gathered.tables[number], matches.row[own])
+            table = gathered.tables[number].take(matches.row[own])
             found = self._gatherer.rules[number].request.matches(scene.chunk, scene.config, table)
             yield from zip(own.tolist(), found, strict=True)
 
@@ -132,26 +124,6 @@ class Judge:
             confidence=confidence,
         )
 
-    def _is_rejected(self, gathered: Gathered) -> Mask:
-        """Whether the maintainer has refused an exception that would cover each match.
-
-        A suspected one is a single question for the old sentences, and must not spread meanwhile.
-        """
-        matches, scene = gathered.evidence.matches, gathered.scene
-        rejected, size = np.zeros(matches.size, bool), len(scene.words)
-        for number in gathered.tables:
-            facts, text = self._gatherer.facts[number][1], self._gatherer.rules[number].request.text
-            for clauses in (*facts.rejected, *facts.suspected):
-                if found := _parsed(f"{text}\nwith {{ {clauses}\n}}").table(
-                    scene.chunk, scene.config
-                ):
-                    covered = found[facts.nodes[0]] * size + found[facts.nodes[-1]]
-                    is_covered = np.isin(matches.first * size + matches.second, covered)
-                    if clauses not in facts.rejected:
-                        is_covered &= ~scene.is_counted(matches.first)
-                    rejected |= is_covered & (matches.rule == number)
-        return rejected
-
 
 def _without_idle_doubts(findings: list[Finding]) -> list[Finding]:
     """A word that was only selected is reported for its likelier reading. That says nothing if the
@@ -179,26 +151,3 @@ def _in_sentences(wanted: Notes, gathered: Gathered, marked: Mask) -> Mask:
     sentences = chunk.nodes.sentence[gathered.evidence.matches.first]
     chosen = [n for n in set(sentences[marked].tolist()) if wanted(chunk.sentence(n))]
     return marked & np.isin(sentences, chosen)
-
-
-def _can_be_judged(gathered: Gathered) -> Floats:
-    """A sentence that has not been given any features yet lacks none."""
-    words, causes, chunk = gathered.scene.words, gathered.evidence.causes, gathered.scene.chunk
-    has_features = np.bincount(words.sentence, chunk.field("FEATS").codes) > 0
-    needs_none = causes.field.test((DEPREL, HEAD, LEMMA).__contains__)
-    if not gathered.scene.lexicon.fields[1:]:
-        return np.ones(len(needs_none))
-    return (has_features[words.sentence[causes.after.nodes]] | needs_none).astype(float)
-
-
-def _is_marked_as_slip(gathered: Gathered) -> Mask:
-    """So it is even under a rule whose own treebank had no use for these marks."""
-    matches, chunk = gathered.evidence.matches, gathered.scene.chunk
-    marked = np.zeros(matches.size, bool)
-    for number in gathered.tables:
-        facts = matches.rules[number][1]
-        if FAMILIES[facts.kind].meets_typos:
-            for mark in (*_MARKS, f"Correct{facts.feature.partition('[')[0]}"):
-                has = chunk.feature(mark).codes
-                marked |= (matches.rule == number) & (has[matches.first] + has[matches.second] > 0)
-    return marked

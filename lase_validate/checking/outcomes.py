@@ -162,9 +162,9 @@ def _without_harm(finding: Finding, options: Sequence[Fix], outcomes: _Outcomes)
     sound = [t[1] for t in trials if outcomes.mends(t, finding) and not outcomes.added(t)]
     if not sound:
         return finding._replace(fixes=())
+    others = [fix for fix in finding.fixes[1:] if set(edits_of(fix)) != set(edits_of(sound[0]))]
     if sound[0][:3] == first[:3]:
-        return finding._replace(fixes=(sound[0], *finding.fixes[1:]))
-    others = (fix for fix in finding.fixes[1:] if fix != sound[0])
+        return finding._replace(fixes=(sound[0], *others))
     reason = "Of the likely fixes, this is the best one that leaves no new problem in the sentence."
     suspect = sentence.word_at(sound[0].line)
     return finding._replace(fixes=(sound[0], first, *others), suspect=suspect, reason=reason)

@@ -4,6 +4,7 @@ from grewrules import Word
 from grewrules.names import conllu_name
 from lase_validate.rulebooks.facts import Facts
 from lase_validate.weighing.evidence import Evidence
+from lase_validate.weighing.lemmas import pattern_of
 from lase_validate.weighing.tags import ABSENT, COLUMNS, DEPREL, HEAD, LEMMA, UPOS, XPOS
 from lase_validate.wording import counted
 
@@ -33,23 +34,23 @@ _OF_COLUMNS = {
     },
     HEAD: {"link": "pair{s} like this word and its proposed head"},
 }
-_MOST = 0.6
+# An XPOS that does not settle a value says nothing for the commoner one.
+_MOST, _NEARLY_ALL = 0.6, 0.95
 
 
 def reason_for(evidence: Evidence, cause: int, word: Word, facts: Facts) -> str:
     field, edit = evidence.causes.field[cause] or ABSENT, evidence.edit[cause]
-    if field == ABSENT:
-        return _from_the_rule(facts)
     value, sentences = evidence.causes.after.value(cause, field), []
     having = f"{conllu_name(field)}={value}" if value != ABSENT else f"no {conllu_name(field)}"
     for table, words in _OF_COLUMNS.get(field, _OF_TAGS).items():
         seen = evidence.sightings[table]
         before, count = (int(counts[edit]) for counts in seen.alike or seen.same)
         total = int((seen.total if field in COLUMNS else seen.of_class or seen.total)[1][edit])
-        if count >= max(_MOST * total, 1) and (count > before or field == HEAD):
+        share = _NEARLY_ALL if table == "xpos" else _MOST
+        if count >= max(share * total, 1) and (count > before or field == HEAD):
             what = {
                 UPOS: f"the part of speech {value}",
-                LEMMA: f"the lemma '{value}'" if "form" in table else "a lemma made in that way",
+                LEMMA: f"the lemma '{value}'" if "form" in table else _made_like(word, value),
                 XPOS: f"the XPOS {value}",
                 DEPREL: f"the relation {value}",
                 HEAD: f"the relation {word.deprel}",
@@ -59,10 +60,21 @@ def reason_for(evidence: Evidence, cause: int, word: Word, facts: Facts) -> str:
     if field not in COLUMNS and (mended := evidence.partners_mended(edit)) > 1:
         sentences.append(f"With {having}, '{word.form}' would agree with {mended} words.")
     if sentences or field in COLUMNS:
-        return " ".join(sentences) or _from_the_rule(facts) or _by_analogy(evidence, edit)
+        return " ".join(sentences) or from_the_rule(facts) or _by_analogy(evidence, edit)
     alike = evidence.sightings["form"].alike
     elsewhere = f"The form '{word.form}' can have {having}. " * bool(alike and alike[1][edit] > 0)
-    return (elsewhere + _from_the_rule(facts)).strip() or _by_analogy(evidence, edit)
+    return (elsewhere + from_the_rule(facts)).strip() or _by_analogy(evidence, edit)
+
+
+def _made_like(word: Word, lemma: str) -> str:
+    opening, new_opening, ending, new_ending, _ = pattern_of(word.form.lower(), lemma).split("|")
+    if opening or new_opening:
+        return f"a lemma that is made as '{lemma}' is"
+    if ending and new_ending:
+        return f"a lemma with -{new_ending} in place of -{ending}"
+    if ending or new_ending:
+        return f"a lemma without the -{ending}" if ending else f"a lemma that adds -{new_ending}"
+    return "a lemma that is spelled like the form"
 
 
 def _by_analogy(evidence: Evidence, edit: int) -> str:
@@ -81,7 +93,7 @@ def _counted(words: str, word: Word, count: int, total: int, what: str) -> str:
     return f"Of {total:,} {words}, {count:,} have {what}."
 
 
-def _from_the_rule(facts: Facts) -> str:
+def from_the_rule(facts: Facts) -> str:
     cases, kept = facts.support[:2]
     if not cases:
         return ""

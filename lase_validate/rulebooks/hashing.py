@@ -11,23 +11,29 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.columns import Column, Index, spread, where
+from grewrules.columns import Column, Index, where
 
 Hashes: TypeAlias = NDArray[np.uint64]
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = np.uint64(ord(" "))
+# The arrays for the bytes of so many slices stay in the processor's cache.
+_AT_ONCE = 2_000
 
 
 def hashes_of_slices(data: NDArray[np.uint8], starts: Index, ends: Index) -> tuple[Hashes, Hashes]:
     """Each slice's hash, and the base to the power of its length."""
     sizes = ends - starts
     powers = np.append(np.uint64(1), np.full(sizes.max(initial=0), _BASE).cumprod())
-    owners, places = spread(np.zeros_like(sizes), sizes)
-    sums = np.zeros(len(places) + 1, np.uint64)
-    np.cumsum(powers[places] * data[starts[owners] + places], out=sums[1:])
-    last = sizes.cumsum()
-    return sums[last] - sums[last - sizes], powers[sizes]
+    hashes = np.zeros(len(sizes), np.uint64)
+    for first in range(0, len(sizes), _AT_ONCE):
+        some = slice(first, first + _AT_ONCE)
+        last = sizes[some].cumsum()
+        places = np.arange(last[-1]) - (last - sizes[some]).repeat(sizes[some])
+        sums = np.zeros(len(places) + 1, np.uint64)
+        np.cumsum(powers[places] * data[starts[some].repeat(sizes[some]) + places], out=sums[1:])
+        hashes[some] = sums[last] - sums[last - sizes[some]]
+    return hashes, powers[sizes]
 
 
 def hashes_of_keys(columns: Sequence[Column]) -> Hashes:

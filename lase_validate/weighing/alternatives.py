@@ -8,32 +8,35 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grewrules.columns import Column, Index, Mask, runs, spread, where
+from grewrules.columns import Column, Index, Mask, spread, where
 from lase_validate.weighing.causes import Causes
-from lase_validate.weighing.columns import best_of_each, combined, stacked, tested
+from lase_validate.weighing.columns import best_of_each, combined, rows_of, stacked, tested
 from lase_validate.weighing.contexts import CONTEXTS, LINK
 from lase_validate.weighing.counting import nearby
 from lase_validate.weighing.lemmas import leaves_a_stem, lemma_by
+from lase_validate.weighing.other_tags import is_regular
 from lase_validate.weighing.scene import Scene
 from lase_validate.weighing.tags import DEPREL, HEAD, LEMMA, XPOS
 
 _BY_LEMMA = ("lemma-by-form", "lemma-by-ending1", "lemma-by-ending3")
 _BY_RELATION = ("relation-by-dependents", "relation-by-marker", "relation-by-lemma")
-_RARE, _FEW_SIGHTINGS = 0.3, 2
+# A wrong lemma is often copied to the next few uses of its form.
+_RARE, _FEW_SIGHTINGS = 0.3, 10
 
 
 def other_lemmas(scene: Scene, nodes: Index) -> tuple[Causes, Mask]:
     """For the suspects whose lemma is unusual. The mask has those whose form speaks against it."""
     lexicon, seen, places = scene.lexicon, scene.types, scene.type_of(nodes)
-    asking, labels, shares, unusual, sightings = [], [], [], [], []
+    asking, labels, shares, unusual, seen_so = [], [], [], [], []
     for context in map(CONTEXTS.__getitem__, _BY_LEMMA):
         rows, lines, own_labels = lexicon.look_up(context, seen)
         own = rows.count(lines, own_labels)
         is_own = scene.own_share(context, seen.nodes) & (own > 0)
         own, total = own - is_own, rows.totals[lines] - is_own
-        sightings.append(own)
+        seen_so.append((own, total))
         unusual.append((own <= _RARE * total) & (total > context.by_type))
-        doubted = where(unusual[-1] & (unusual[0] | (sightings[0] <= _FEW_SIGHTINGS)))
+        is_new = (seen_so[0][0] <= _FEW_SIGHTINGS) & ~is_regular(*seen_so[:2][-1])
+        doubted = where(unusual[-1] & (unusual[0] | is_new))
         asked, found = rows.commonest(lines[doubted], 4)
         asking.append(doubted[asked])
         labels.append(rows.labels[found])
@@ -51,7 +54,7 @@ def other_lemmas(scene: Scene, nodes: Index) -> tuple[Causes, Mask]:
     sums = np.bincount(same, weights).round(9)
     order = order[sums[order] >= _RARE / 2]
     best = firsts[order][best_of_each(word[firsts[order]], sums[order], 2)]
-    rows_, found = spread(*runs(places, word[best]))
+    rows_, found = rows_of(places, word[best])
     after = scene.readings(nodes[rows_])._replace(lemma=lemmas.take(best[found]))
     return Causes(rows_, Column.constant(LEMMA, len(rows_)), after), unusual[0][places]
 

@@ -33,10 +33,14 @@ class Rules(list[tuple[str, Facts]]):
 
     @cached_property
     def figures(self) -> dict[str, Floats]:
-        """Those of the rules' support, and how many of their cases are `doubted`."""
+        """Those of the rules' support, how many cases are `doubted`, and whether it is `strict`."""
         figures = np.array([facts.support for _, facts in self], float).T
         doubted = np.array([sum(doubt.count for doubt in facts.doubts) for _, facts in self], float)
-        return dict(zip(Support._fields, figures, strict=True)) | {"doubted": doubted}
+        others = {
+            "doubted": doubted,
+            "strict": np.array([facts.strict for _, facts in self], float),
+        }
+        return dict(zip(Support._fields, figures, strict=True)) | others
 
 
 class Matches(NamedTuple):
@@ -71,6 +75,10 @@ class Matches(NamedTuple):
     def field(self, place: int) -> Column:
         """The field at issue on the first or the second node."""
         return self.about_rule(f"field {place}")
+
+    @property
+    def is_strict(self) -> Mask:
+        return self.rules.figures["strict"][self.rule] > 0
 
     @property
     def variety(self) -> Column:

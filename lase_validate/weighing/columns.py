@@ -6,13 +6,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grewrules.columns import Column, Index, Mask, kinds, where
+from grewrules.columns import Column, Index, Mask, kinds, spread, where
+
+_HUGE = np.finfo(float).max
 
 
 def combined(function: Callable[..., str | None], *columns: Column) -> Column:
     """The function of each row's texts, with `_` for none."""
     results, places = _results(function, columns)
     return Column.of(results).take(places)
+
+
+def mapped(function: Callable[[str], str | None], column: Column) -> Column:
+    """As `combined`, worked out once for all the columns that share these values."""
+    return column.values.remembered(
+        function, lambda: Column.of(map(function, [value or "_" for value in column.values]))
+    ).take(column.codes)
 
 
 def computed(function: Callable[..., Any], *columns: Column, kind: type = float) -> NDArray[Any]:
@@ -46,6 +55,19 @@ def _compact(column: Column) -> Column:
 
 def best_of_each(groups: Index, scores: NDArray[Any], most: int) -> Index:
     """The rows with the highest scores in each group. Of equals, the earlier row is taken."""
-    order = np.lexsort((-scores, groups))
-    ordered = groups[order]
-    return order[np.arange(len(order)) - ordered.searchsorted(ordered) < most]
+    left, size = scores.astype(float), int(groups.max(initial=0)) + 1
+    best = np.full((most, size), len(groups))
+    for firsts in best:
+        highest = np.full(size, -_HUGE)
+        np.maximum.at(highest, groups, left)
+        rows = where(left == highest[groups])
+        np.minimum.at(firsts, groups[rows], rows)
+        left[firsts[firsts < len(groups)]] = -np.inf
+    chosen: Index = best.T.ravel()
+    return chosen[chosen < len(groups)]
+
+
+def rows_of(wanted: Index, groups: Index) -> tuple[Index, Index]:
+    """The rows of each wanted group, as (place in `wanted`, row). `groups` must be in order."""
+    sizes = np.bincount(groups, minlength=int(wanted.max(initial=0)) + 1)
+    return spread((sizes.cumsum() - sizes)[wanted], sizes[wanted])

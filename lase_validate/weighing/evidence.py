@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Floats, Index, kinds
+from grewrules.columns import Column, Floats, Index, Mask, kinds, spread
 from lase_validate.weighing.breaches import OUTCOMES, breaches_like
 from lase_validate.weighing.causes import Causes, Matches, Ties
 from lase_validate.weighing.columns import combined, computed
@@ -96,14 +96,15 @@ def _in_the_tree(scene: Scene, after: Readings) -> Iterator[tuple[str, Floats]]:
         )
 
 
-def _crosses(words: Words, readings: Readings) -> Index:
+def _crosses(words: Words, readings: Readings) -> Mask:
     """Whether one of the first words under an edge hangs from outside it."""
-    left, right = np.sort([readings.nodes, readings.heads], axis=0)
-    inner = np.minimum(left[:, None] + np.arange(1, NEARBY + 1), right[:, None])
+    left, right = (
+        np.minimum(readings.nodes, readings.heads),
+        np.maximum(readings.nodes, readings.heads),
+    )
+    edges, inner = spread(left + 1, np.clip(right - left - 1, 0, NEARBY) * (left >= 0))
     heads = words.heads[inner]
-    outside = (inner < right[:, None]) & ((heads < left[:, None]) | (heads > right[:, None]))
-    crosses: Index = outside.any(axis=1) & (left >= 0)
-    return crosses
+    return np.bincount(edges, (heads < left[edges]) | (heads > right[edges]), len(left)) > 0
 
 
 def _of_the_word(words: Words, after: Readings, matches: Matches) -> Iterator[tuple[str, Floats]]:

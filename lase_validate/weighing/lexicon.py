@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,8 @@ class Lexicon:
     def numbers(self, labels: Column, are_tags: bool = False) -> Index:
         """A label that no line has shown so far gets a number that none has."""
         known = self._codes if are_tags else self.statistics.labels
-        return computed(lambda label: known.get(label, _UNKNOWN), labels, kind=np.intp)
+        texts = [value or ABSENT for value in labels.values]
+        return np.fromiter(map(known.get, texts, repeat(_UNKNOWN)), np.intp)[labels.codes]
 
     def texts(self, labels: Index, are_tags: bool = False) -> Column:
         known = self.tags if are_tags else self.statistics.labels.texts

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Floats, Index, Mask, kinds, runs, spread, where
+from grewrules.columns import Column, Floats, Index, Mask, kinds, where
 from lase_validate.weighing.causes import Causes
-from lase_validate.weighing.columns import best_of_each, combined, stacked
+from lase_validate.weighing.columns import best_of_each, combined, rows_of, stacked
 from lase_validate.weighing.contexts import CONTEXTS
 from lase_validate.weighing.readings import Aspects
 from lase_validate.weighing.scene import Scene
@@ -26,6 +26,8 @@ _TABLES = {
 }
 # A form that is so often tagged alike can still be outvoted by these.
 _OUTVOTED = {"xpos": 30, "lemma": 5}
+# Tags that a form has more often than this are meant, however much commoner its others are.
+_CONVENTION = 50
 _RARE, _MOST_OFFERS, _FEW_SIGHTINGS = 0.1, 3, 2
 
 
@@ -58,10 +60,15 @@ def other_tags(scene: Scene, nodes: Index) -> OtherTags:
     """
     word, fields, tags, against = scene.remembered(_OfTypes, lambda: _of_types(scene))
     places = scene.type_of(nodes)
-    rows, found = spread(*runs(places, word))
+    rows, found = rows_of(places, word)
     after = scene.readings(nodes[rows])._replace(tags=tags.take(found))
     marks = {name: marked[places] for name, marked in against.items()}
     return OtherTags(Causes(rows, fields.take(found), after), marks)
+
+
+def is_regular(alike: Index, total: Index) -> Mask:
+    """Whether enough words are inflected just like this one for its ending to raise no doubt."""
+    return (alike >= _FEW_SIGHTINGS) & (alike >= _RARE / 3 * total)
 
 
 def _of_types(scene: Scene) -> _OfTypes:
@@ -69,6 +76,9 @@ def _of_types(scene: Scene) -> _OfTypes:
     against = {name: opinions[name].is_against(least) for name, (_, least) in _TABLES.items()}
     for name in against.keys() - {"form"}:
         against[name] &= opinions["form"].own <= _OUTVOTED.get(name, _FEW_SIGHTINGS)
+    against["form"] &= opinions["form"].own <= _CONVENTION
+    for name in ("inflection", "ending3", "ending2"):
+        against[name] &= ~is_regular(opinions["inflection"].own, opinions["inflection"].total)
     needs_offers = np.logical_or.reduce(list(against.values()))
     needs_offers[scene.type_of(where(scene.matched))] = True
     offers = [
@@ -104,7 +114,7 @@ class _Opinion:
         own = rows.count(lines, labels)
         is_own = is_own[chosen] & (own > 0)
         self._own, self._total = own - is_own, rows.totals[lines] - is_own
-        self.own = self._own[self._places]
+        self.own, self.total = self._own[self._places], self._total[self._places]
         # Tags that are usual in this context need no alternative from it.
         unusual = where(self._own <= self._total * (0.7 if name == "form" else 0.3))
         asked, entries = rows.entries(lines[unusual])
@@ -167,5 +177,5 @@ class _Opinion:
         return [self._for(words, whole), self._for(words, single)]
 
     def _for(self, words: Index, offers: _Offers) -> _Offers:
-        rows, found = spread(*runs(self._places[words], offers.word))
+        rows, found = rows_of(self._places[words], offers.word)
         return _Offers(words[rows], offers.tags.take(found), offers.weight[found])

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Floats, Index, kinds, runs, spread, where
+from grewrules.columns import Column, Floats, Index, kinds, where
 from lase_validate.weighing.causes import Ties, values_of
-from lase_validate.weighing.columns import combined, stacked, tested
+from lase_validate.weighing.columns import combined, mapped, rows_of, stacked, tested
 from lase_validate.weighing.contexts import CONTEXTS
 from lase_validate.weighing.readings import Readings
 from lase_validate.weighing.scene import Scene
-from lase_validate.weighing.tags import ABSENT, UPOS, compatible, value_in, with_value
+from lase_validate.weighing.tags import ABSENT, compatible, upos_of, value_in, with_value
 
 # From an adjective to its noun, on to the noun's other modifiers, and to theirs.
 _STEPS = 3
@@ -31,13 +31,11 @@ def partners_of(scene: Scene, ties: Ties, after: Readings) -> tuple[dict[str, Fl
     ties = ties.take(ties.node.argsort(kind="stable"))
     theirs = values_of(words, ties.other, ties.other_field)
     agreed = tested(compatible, values_of(words, ties.node, ties.field), theirs)
-    edits, found = spread(*runs(after.nodes, ties.node))
+    edits, found = rows_of(after.nodes, ties.node)
     new = combined(value_in, after.tags.take(edits), ties.field.take(found))
     is_gone = new.test(ABSENT.__eq__)
     agrees, did = tested(compatible, new, theirs.take(found)), agreed[found]
-    same_class = tested(
-        lambda tags, upos: value_in(tags, UPOS) == upos, after.tags, words.upos.take(after.nodes)
-    )
+    same_class = tested(str.__eq__, mapped(upos_of, after.tags), words.upos.take(after.nodes))
     counts = {
         "mended": ~did & agrees,
         "broken": did & ~agrees & ~is_gone,
@@ -50,7 +48,7 @@ def partners_of(scene: Scene, ties: Ties, after: Readings) -> tuple[dict[str, Fl
     steps = [(edits[going], found[going], new.take(going))]
     for _ in range(_STEPS - 1):
         edits, found, new = steps[-1]
-        rows, further = spread(*runs(ties.other[found], ties.node))
+        rows, further = rows_of(ties.other[found], ties.node)
         fields = ties.field.take(further), ties.other_field.take(found[rows])
         kept = agreed[further] & tested(str.__eq__, *fields)
         kept &= (ties.other[further] != after.nodes[edits[rows]]) & (

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from grewrules.columns import Column, Index, Mask, kinds
 from lase_validate.rulebooks.statistics import Rows
-from lase_validate.weighing.columns import combined, stacked, tested
+from lase_validate.weighing.columns import combined, mapped, stacked, tested
 from lase_validate.weighing.contexts import Context
 from lase_validate.weighing.lemmas import pattern_of
-from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS, fields_of, value_in
+from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS, fields_of, upos_of, value_in
 from lase_validate.weighing.words import Words, dependents_named
 
 _FUNCTION_WORDS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ")
@@ -124,7 +125,8 @@ def _next(seen: Aspects) -> Column:
 
 def _ending(letters: int) -> Callable[[Aspects], Column]:
     wider = "form" if letters == 3 else f"ending{letters + 1}"
-    return lambda seen: combined(lambda form: form[-letters:], seen[wider])
+    ending = itemgetter(slice(-letters, None))
+    return lambda seen: mapped(ending, seen[wider])
 
 
 ASPECTS: dict[str, Callable[[Aspects], Column]] = {
@@ -137,8 +139,8 @@ ASPECTS: dict[str, Callable[[Aspects], Column]] = {
         Column(seen.words.is_word[seen.nodes - 1] + np.intp(1), [None, "1", ""]),
     ),
     "pattern": lambda seen: combined(pattern_of, seen["form"], seen["lemma"]),
-    "upos": lambda seen: combined(lambda tags: fields_of(tags)[UPOS], seen["tags"]),
-    "kind": lambda seen: combined(_kind, seen["tags"]),
+    "upos": lambda seen: mapped(upos_of, seen["tags"]),
+    "kind": lambda seen: mapped(_kind, seen["tags"]),
     "marker": lambda seen: seen.words.spelling.take(seen.words.marker[seen.nodes]),
     "dependents": _dependents,
     "next": _next,
@@ -146,5 +148,5 @@ ASPECTS: dict[str, Callable[[Aspects], Column]] = {
     "distance": _distance,
     "between": _between,
     "head upos": lambda seen: seen.of_head(seen.words.upos),
-    "head kind": lambda seen: combined(_kind, seen.of_head(seen.words.tags)),
+    "head kind": lambda seen: mapped(_kind, seen.of_head(seen.words.tags)),
 }

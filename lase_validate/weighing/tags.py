@@ -21,6 +21,10 @@ def fields_of(tags: str) -> dict[str, str]:
     return {UPOS: upos} | items_of(features)
 
 
+def upos_of(tags: str) -> str:
+    return tags.partition("|")[0]
+
+
 def tags_of(fields: Mapping[str, str]) -> str:
     features = sorted(f"{n}={v}" for n, v in fields.items() if n != UPOS and v != ABSENT)
     return "|".join([fields[UPOS], *features])

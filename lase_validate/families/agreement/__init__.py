@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 # A coordinated subject asks for a value that none of its words need have.
 COORDINATION = "coordination"
-_CONCORD, _MANY = ("det", "amod", "mod"), 100
+_CONCORD, _MANY, _HARDLY_ANY = ("det", "amod", "mod"), 100, 2
 
 _parsed = cache(Request)
 
@@ -60,8 +60,7 @@ class Agreement(Family):
         words, is_pair = scene.words, ~matches.variety.test(COORDINATION.__eq__)
         values = [values_of(words, matches.node(place), matches.field(place)) for place in (0, 1)]
         # A special value such as Ptan is no clash, even if the rule's own treebank never had it.
-        is_strict = np.array([facts.strict for _, facts in matches.rules])[matches.rule]
-        clash = ~is_pair | is_strict | ~tested(compatible, *values)
+        clash = ~is_pair | matches.is_strict | ~tested(compatible, *values)
         matches, is_pair, values = (
             matches.take(clash),
             is_pair[clash],
@@ -82,14 +81,12 @@ class Agreement(Family):
         return matches, causes
 
     def contradictions(self, scene: Scene, matches: Matches) -> Mask:
-        """A determiner or adjective that clashes with its noun, as none of many did in training."""
-        is_unbroken = [
-            facts.kind == self.kind
-            and facts.variety in _CONCORD
-            and facts.support.kept == facts.support.cases >= _MANY
-            for _, facts in matches.rules
-        ]
-        return np.array(is_unbroken, bool)[matches.rule]
+        """A determiner or adjective that clashes with its noun, as hardly any other does."""
+        cases, kept = (matches.rules.figures[name][matches.rule] for name in ("cases", "kept"))
+        others = cases - kept - scene.is_counted(matches.first)
+        is_concord = matches.about_rule("kind").test(self.kind.__eq__)
+        is_concord &= matches.variety.test(_CONCORD.__contains__)
+        return is_concord & (kept >= _MANY) & (others <= _HARDLY_ANY)
 
     def ties(self, scene: Scene, matches: Matches) -> list[Ties]:
         clashing = matches.take(~matches.variety.test(COORDINATION.__eq__))

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grewrules import Rule, Word
-from grewrules.columns import Index, Mask, runs, spread, where
+from grewrules.columns import Index, Mask, where
 from grewrules.names import conllu_name
 from lase_validate.families.family import Family, Learned
 from lase_validate.rulebooks.facts import Facts, value_on
 from lase_validate.weighing.alternatives import other_lemmas, other_xpos
 from lase_validate.weighing.causes import Causes, Matches
+from lase_validate.weighing.columns import rows_of
 from lase_validate.weighing.contexts import CONTEXTS
 from lase_validate.weighing.lexicon import Lexicon
 from lase_validate.weighing.other_tags import other_tags
@@ -111,5 +112,5 @@ def _first_to_doubt(
 
 
 def _of_words(causes: Causes, words: Index, first_match: int) -> Causes:
-    rows, found = spread(*runs(words, causes.match))
+    rows, found = rows_of(words, causes.match)
     return causes.take(found)._replace(match=rows + first_match)
