@@ -22,7 +22,7 @@ from lase_validate.rulebooks.rulebook import Rulebook
 from lase_validate.weighing import model
 
 # A request that only selects words has a match where the statistics raise at least this much doubt.
-_LEAST_DOUBT = 0.1
+_LEAST_DOUBT = 0.05
 
 
 class Judged(NamedTuple):

@@ -36,7 +36,7 @@ TAGS_BY = {
     "tags-by-ending": ("inflection", "ending3", "ending2"),
 }
 LEMMA_BY = ("lemma-by-form", "lemma-by-ending")
-_STEADY = 10
+_STEADY_TAGS, _STEADY_LEMMA = 10, 20
 
 
 class Lexical(Family):
@@ -69,19 +69,16 @@ class Lexical(Family):
         return matches.take(np.concatenate([tags, lemmas])), causes
 
     def contradictions(self, scene: Scene, matches: Matches) -> Mask:
-        """A common XPOS and common tags that never go together, each with a steady partner."""
-        is_odd = matches.variety.test(("tags-by-form", "tags-by-xpos").__contains__)
-        is_odd &= scene.readings(matches.first).xpos.codes > 0
-        for context in (CONTEXTS["xpos-by-tags"], CONTEXTS["xpos"]):
-            if not len(nodes := matches.first[is_odd]):
-                break
-            rows, lines, own = scene.lexicon.look_up(context, scene.aspects(scene.readings(nodes)))
-            asked, usual = rows.commonest(lines, 1)
-            most = np.bincount(asked, rows.counts[usual], len(nodes))
-            count = rows.count(lines, own)
-            is_new = count <= scene.own_share(context, nodes)
-            is_odd[is_odd] = is_new & (most >= _STEADY) & (most + count == rows.totals[lines])
-        return is_odd
+        """A common form with a lemma that it never has, or an XPOS and tags that never meet."""
+        by_tags = matches.variety.test(("tags-by-form", "tags-by-xpos").__contains__)
+        by_tags &= scene.words.xpos.codes[matches.first] > 0
+        for table in ("xpos-by-tags", "xpos"):
+            by_tags[by_tags] = _is_alone(scene, matches.first[by_tags], table, _STEADY_TAGS)
+        by_lemma = matches.variety.test("lemma-by-form".__eq__)
+        by_lemma[by_lemma] = _is_alone(
+            scene, matches.first[by_lemma], "lemma-by-form", _STEADY_LEMMA
+        )
+        return by_tags | by_lemma
 
     def message(self, facts: Facts, word: Word, field: str) -> str:
         value, clue = value_on(word, field), facts.variety.rpartition("-")[2]
@@ -97,6 +94,18 @@ class Lexical(Family):
         from lase_validate.families.lexicon.spelling_out import spelled_out
 
         return spelled_out(rule, facts, lexicon)
+
+
+def _is_alone(scene: Scene, nodes: Index, table: str, others: int) -> Mask:
+    """Whether each word differs from all others on its line, who agree and are at least so many."""
+    if not len(nodes):
+        return np.zeros(0, bool)
+    rows, lines, own = scene.lexicon.look_up(CONTEXTS[table], scene.aspects(scene.readings(nodes)))
+    asked, usual = rows.commonest(lines, 1)
+    most, count = np.bincount(asked, rows.counts[usual], len(nodes)), rows.count(lines, own)
+    is_new: Mask = count <= scene.own_share(CONTEXTS[table], nodes)
+    is_steady: Mask = (most >= others) & (most + count == rows.totals[lines])
+    return is_new & is_steady
 
 
 def _first_to_doubt(

@@ -144,3 +144,10 @@ class TestXpos:
         assert any(finding["fixes"][0].get("sure") for finding in known)
         assert findings
         assert not [fix for finding in findings for fix in finding["fixes"] if fix.get("sure")]
+
+
+@schemes
+def test_no_fix_is_offered_twice(scheme):
+    for finding in (found for _, some in flagged(scheme) for found in some):
+        offered = [frozenset(edits_of(fix).items()) for fix in finding["fixes"]]
+        assert len(set(offered)) == len(offered), finding["fixes"]

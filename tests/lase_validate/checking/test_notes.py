@@ -5,6 +5,7 @@ import json
 import pytest
 
 from lase_validate.cli.main import main
+from lase_validate.families import FAMILIES, Family
 from lase_validate.weighing import model
 
 from learned import copy_example
@@ -20,13 +21,19 @@ def run(lase, capsys):
     return run
 
 
+def make_all_notes(monkeypatch):
+    monkeypatch.setattr(model, "WARNING_FROM", 2)
+    for family in FAMILIES.values():
+        monkeypatch.setattr(type(family), "contradictions", Family.contradictions)
+
+
 def findings(run):
     told = run("check", "treebank.conllu", "--format", "jsonl", "--show", "all").out
     return [json.loads(line) for line in told.splitlines()]
 
 
 def test_notes_are_counted_whether_or_not_they_are_shown(run, monkeypatch):
-    monkeypatch.setattr(model, "WARNING_FROM", 2)
+    make_all_notes(monkeypatch)
     notes = findings(run)
     agreement = [note for note in notes if note["kind"] == "agreement"]
     assert {note["level"] for note in notes} == {"note"}
@@ -38,7 +45,7 @@ def test_notes_are_counted_whether_or_not_they_are_shown(run, monkeypatch):
 
 def test_what_was_dismissed_and_is_now_a_note_is_not_unused(run, monkeypatch):
     run("dismiss", findings(run)[0]["id"], "treebank.conllu", "--reason", "It is right.")
-    monkeypatch.setattr(model, "WARNING_FROM", 2)
+    make_all_notes(monkeypatch)
     assert "no longer match" not in run("check", "treebank.conllu").err
     run("dismiss", "--prune", "treebank.conllu")
     notes = len(findings(run)) - 1

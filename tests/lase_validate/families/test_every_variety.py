@@ -97,8 +97,10 @@ def article_with_the_other_lemma(s, scheme):
 
 
 def unseen_form_left_as_its_lemma(s, scheme):
-    tree = s.clause(thing=s.phrase(s.pick(*s.new_stems), Case="Acc", Number="Plur"))
-    return tree, (tree["obj"], "LEMMA", tree["obj"].form)
+    seen = {word.form for tree in FullSpeaker().prose(600) for word in tree.words()}
+    phrases = (s.phrase(stem, Case="Gen", Number="Plur") for stem in s.nouns)
+    unseen = s.pick(*(phrase for phrase in phrases if phrase.form not in seen))
+    return s.clause(thing=unseen, stem="hilf"), (unseen, "LEMMA", unseen.form)
 
 
 def two_with_a_singular(s, scheme):
