@@ -26,6 +26,7 @@ COLUMNS: tuple[str, ...] = (
 )
 CHUNK_BYTES = 4_000_000
 
+_PIECES = 16
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
 _DECLARED = re.compile(rb"(?:%s)?\s*(?:#.*\n)*?#[ \t]*global\.columns[ \t]*=(.*)" % BOM_UTF8)
 _MENTION = re.compile(rb"global\.columns.*")
@@ -122,6 +123,19 @@ def bundle(blocks: Iterable[TextBlock], size: int = CHUNK_BYTES) -> Iterator[lis
         held += len(block.data)
     if gathered:
         yield gathered
+
+
+def shared_out(blocks: list[TextBlock], shares: int) -> Iterator[list[TextBlock]]:
+    """The same text as so many bundles of about one size, or a few more."""
+    size = sum(len(block.data) for block in blocks) // shares
+    pieces = []
+    for block in blocks:
+        while gap := _BLANK_LINE.search(block.data, size // _PIECES, len(block.data) - 1):
+            pieces.append(block._replace(data=block.data[: gap.end()]))
+            line = block.line + count_lines(pieces[-1].data)
+            block = block._replace(line=line, data=block.data[gap.end() :])
+        pieces.append(block)
+    return bundle(pieces, size + 2 * size // _PIECES)
 
 
 def _cut(source: Source, size: int) -> Iterator[bytes]:

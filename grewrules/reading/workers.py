@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from grewrules.reading.blocks import CHUNK_BYTES, TextBlock, bundle
+from grewrules.reading.blocks import CHUNK_BYTES, TextBlock, bundle, shared_out
 from grewrules.reading.chunks import Chunk
 
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ T = TypeVar("T")
 
 _MOST_WORKERS = 3
 _SECONDS_BETWEEN_TICKS = 0.1
-# With fewer chunks than this, starting processes costs more than they save.
-_CHUNKS_FOR_PROCESSES = 4
+# With fewer chunks than this, starting processes costs more than they save, unless they fork.
+_CHUNKS_FOR_PROCESSES, _BYTES_FOR_FORKING = 4, 1_000_000
 
 
 def map_chunks(
@@ -41,6 +41,12 @@ def map_chunks(
     rest = bundle(blocks, size)
     opening = deque(islice(rest, _CHUNKS_FOR_PROCESSES))
     count = len(opening)
+    if processes and count < _CHUNKS_FOR_PROCESSES:
+        few = [block for gathered in opening for block in gathered]
+        held = sum(len(block.data) for block in few)
+        if processes := workers > 1 and held > _BYTES_FOR_FORKING and _forks():
+            opening = deque(shared_out(few, max(workers, count)))
+            count = len(opening)
     bundles = chain((opening.popleft() for _ in range(count)), rest)
     if count > 1:
         # Once it has freed a block this large, glibc keeps freed memory for the next chunk, which
@@ -53,7 +59,6 @@ def map_chunks(
     from grewrules.reading.executors import executor_for
 
     pending: deque[Future[T]] = deque()
-    processes &= count == _CHUNKS_FOR_PROCESSES
     with executor_for(partial(_on_chunk, work), workers, processes) as submit:
         for gathered in bundles:
             pending.append(submit(gathered))
@@ -85,6 +90,12 @@ def map_jobs(
             futures.append(submit(job))
         wait_for_all_but(0)
         return [future.result() for future in futures]
+
+
+def _forks() -> bool:
+    from multiprocessing import get_start_method
+
+    return get_start_method() == "fork"
 
 
 def _cores() -> int:

@@ -53,7 +53,7 @@ class Gatherer:
     def in_parts(
         self, chunk: Chunk, words: Mask | None = None, causes_at_once: int = _CAUSES_AT_ONCE
     ) -> Iterator[Gathered]:
-        """Each part has whole sentences. A rule that only selects words is kept to any `words`."""
+        """Each part has whole sentences. With `words`, only the matches of those are weighed."""
         if not (tables := self._tables(chunk)):
             return
         has_match = np.zeros(len(chunk), bool)
@@ -95,9 +95,7 @@ class Gatherer:
         for number, table in tables.items():
             facts = self.facts[number][1]
             first, second = table[facts.nodes[0]], table[facts.nodes[-1]]
-            rows = np.arange(len(first))
-            if words is not None and FAMILIES[facts.kind].selects:
-                rows = where(words[first])
+            rows = np.arange(len(first)) if words is None else where(words[first] | words[second])
             found = np.full(len(rows), number), rows, first[rows], second[rows]
             by_kind.setdefault(facts.kind, []).append(Matches(self.facts, *found))
         return {kind: Matches.joined(parts) for kind, parts in by_kind.items()}

@@ -96,15 +96,16 @@ class _Outcomes:
                 self._after[trial][place] = flag.finding().fixes if is_needed else ()
 
     def _concerned(self, chunk: Chunk, trials: Sequence[_Trial]) -> Mask:
-        """The edited words with their heads and dependents, and the words flagged before."""
+        """The edited words, their old and new heads, their dependents, and the flagged words."""
         numbers = computed(
             lambda id_: int(id_) if id_.isdigit() else 0, chunk.field("ID"), kind=int
         )
         places = chunk.block_of[chunk.nodes.sentence] << 32 | numbers
         edited, flagged = [], []
         for number, (sentence, fix) in enumerate(trials):
-            ids = (sentence.word_at(edit.line).id for edit in edits_of(fix))
-            edited += [number << 32 | int(id_) for id_ in ids if id_.isdigit()]
+            words = [sentence.word_at(edit.line) for edit in edits_of(fix)]
+            edited += [number << 32 | int(word.id) for word in words if word.id.isdigit()]
+            flagged += [number << 32 | int(word.head) for word in words if word.head.isdigit()]
             flagged += [number << 32 | word for word in self._flagged[sentence]]
         is_edited = np.isin(places, edited)
         concerned: Mask = is_edited | is_edited[chunk.heads] | np.isin(places, flagged)
