@@ -121,7 +121,7 @@ def _parts(
     counts = np.bincount(sentence[matches.first[causes.match]], minlength=len(scene.words.anchors))
     part_of = ((counts.cumsum() - counts) // size)[sentence]
     has_cause = np.bincount(causes.match, minlength=matches.size) > 0
-    for part in np.unique(part_of[matches.first[has_cause]]).tolist():
+    for part in sorted(set(part_of[matches.first[has_cause]].tolist())):
         is_inside = has_cause & (part_of[matches.first] == part)
         own = causes.take(where(is_inside[causes.match]))
         yield (

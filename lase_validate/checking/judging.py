@@ -84,7 +84,7 @@ class Judge:
 
     def _as_objects(self, gathered: Gathered, rows: Index) -> Iterator[tuple[int, Match]]:
         matches, scene = gathered.evidence.matches, gathered.scene
-        for number in np.unique(matches.rule[rows]).tolist():
+        for number in sorted(set(matches.rule[rows].tolist())):
             own = rows[matches.rule[rows] == number]
             table = gathered.tables[number].take(matches.row[own])
             found = self._gatherer.rules[number].request.matches(scene.chunk, scene.config, table)

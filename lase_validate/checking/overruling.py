@@ -43,7 +43,7 @@ def _is_rejected(gathered: Gathered) -> Mask:
     """
     matches, scene = gathered.evidence.matches, gathered.scene
     rejected, size = np.zeros(matches.size, bool), len(scene.words)
-    for number in np.unique(matches.rule).tolist():
+    for number in set(matches.rule.tolist()):
         facts, text = matches.rules[number][1], gathered.rules[number].request.text
         for clauses in (*facts.rejected, *facts.suspected):
             if found := _parsed(f"{text}\nwith {{ {clauses}\n}}").table(scene.chunk, scene.config):

@@ -1,9 +1,14 @@
 """Keeping XPOS true when a word's other tags change."""
 
 from functools import lru_cache
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from grewrules.columns import Index
 from lase_validate.weighing.lexicon import Lexicon
-from lase_validate.weighing.tags import ABSENT, UPOS, differences, value_in
+from lase_validate.weighing.tags import ABSENT, UPOS, differences
 
 # An XPOS leaves a value open if this share of its words have it.
 _OPEN_SHARE = 0.05
@@ -13,19 +18,16 @@ _USUAL_SHARE = 0.8
 @lru_cache(maxsize=20_000)
 def xpos_after(lexicon: Lexicon, xpos: str, old: str, new: str) -> str | None:
     """The XPOS that goes with the new tags, or `None` if the treebank does not show which."""
-    statistics = lexicon.statistics
     if xpos == ABSENT:
         return xpos
-    if not (seen := statistics.table("xpos").counts(xpos)):
+    vectors, words = _tags_with(lexicon, xpos)
+    if not len(words):
         return None
-    changed = {UPOS, *differences(old, new)}
-    known = ((lexicon.tags[statistics.labels[name]], count) for name, count in seen.items())
-    fitting = sum(
-        n for tags, n in known if all(value_in(tags, f) == value_in(new, f) for f in changed)
-    )
-    if fitting >= _OPEN_SHARE * sum(seen.values()):
+    changed = [lexicon.place[name] for name in {UPOS, *differences(old, new)}]
+    is_fitting = (vectors[:, changed] == np.take(lexicon.vector(new), changed)).all(axis=1)
+    if words[is_fitting].sum() >= _OPEN_SHARE * words.sum():
         return xpos
-    counts = statistics.table("xpos-by-tags").counts(new)
+    counts = lexicon.statistics.table("xpos-by-tags").counts(new)
     if counts.get(xpos, 0) > _OPEN_SHARE * sum(counts.values()):
         return xpos
     least = _USUAL_SHARE * sum(counts.values())
@@ -39,3 +41,10 @@ def xpos_after(lexicon: Lexicon, xpos: str, old: str, new: str) -> str | None:
         and 0 < sum(map(str.__ne__, other, xpos)) < len(changed)
     ]
     return near[0] if len(near) == 1 else None
+
+
+@lru_cache(maxsize=2_000)
+def _tags_with(lexicon: Lexicon, xpos: str) -> tuple[NDArray[Any], Index]:
+    """As rows of the lexicon's matrix, and how many words have each."""
+    seen, labels = lexicon.statistics.table("xpos").counts(xpos), lexicon.statistics.labels
+    return lexicon.matrix[[labels[name] for name in seen]], np.array([*seen.values()], np.intp)

@@ -5,7 +5,7 @@ those of its parts, and the key itself is never spelled out.
 """
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -19,6 +19,8 @@ _BASE = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = np.uint64(ord(" "))
 # The arrays for the bytes of so many slices stay in the processor's cache.
 _AT_ONCE = 2_000
+_HIGHEST = ~np.zeros(1, np.uint64)
+_FEW = 500
 
 
 def hashes_of_slices(data: NDArray[np.uint8], starts: Index, ends: Index) -> tuple[Hashes, Hashes]:
@@ -57,20 +59,29 @@ class Finder:
     """Where each of some distinct numbers stands. One that is absent stands after the last."""
 
     def __init__(self, keys: Hashes) -> None:
-        mixed, bits = keys * _BASE, len(keys).bit_length() + 1
-        order, self._shift = mixed.argsort(), np.uint64(64 - bits)
-        self._keys = np.append(mixed[order], ~np.uint64(0))
-        self._places = np.append(order, len(keys)).astype(np.int32)
-        sizes = np.bincount((mixed >> self._shift).view(np.intp), minlength=1 << bits)
-        self._firsts = (sizes.cumsum() - sizes).astype(np.int32)
+        mixed = keys * _BASE
+        order = mixed.argsort()
+        self._keys = np.concatenate([mixed[order], _HIGHEST])
+        self._places: Index = np.concatenate([order, [len(keys)]])
 
     def places(self, keys: Hashes) -> Index:
         mixed = keys * _BASE
-        at = self._firsts.take((mixed >> self._shift).view(np.intp)).astype(np.intp)
+        at = self._keys.searchsorted(mixed) if len(keys) < _FEW else self._sought(mixed)
+        at[self._keys.take(at) != mixed] = -1
+        return self._places.take(at)
+
+    def _sought(self, mixed: Hashes) -> Index:
+        """As a binary search would, from the first number that has the same highest bits."""
+        shift, firsts = self._by_highest_bits
+        at: Index = firsts.take((mixed >> shift).view(np.intp)).astype(np.intp)
         going = where(self._keys.take(at) < mixed)
         while len(going):
             at[going] += 1
             going = going[self._keys[at[going]] < mixed[going]]
-        at[self._keys.take(at) != mixed] = -1
-        places: Index = self._places.take(at).astype(np.intp)
-        return places
+        return at
+
+    @cached_property
+    def _by_highest_bits(self) -> tuple[np.uint64, NDArray[np.int32]]:
+        shift = np.uint64(63 - len(self._keys).bit_length())
+        sizes = np.bincount((self._keys >> shift).view(np.intp))
+        return shift, (sizes.cumsum() - sizes).astype(np.int32)

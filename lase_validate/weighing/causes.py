@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grewrules.columns import Column, Floats, Index, Mask
+from grewrules.columns import Column, Floats, Index, Mask, where
 from lase_validate.rulebooks.facts import Facts, Support
 from lase_validate.weighing.columns import combined, stacked
 from lase_validate.weighing.readings import Readings
@@ -147,7 +147,7 @@ class Ties(NamedTuple):
 def values_of(words: Words, nodes: Index, fields: Column) -> Column:
     """Each node's value of its own field."""
     codes, values = np.zeros(len(nodes), np.intp), dict[str | None, int]({None: 0})
-    for code in np.unique(fields.codes[fields.codes > 0]).tolist():
+    for code in (where(np.bincount(fields.codes)[1:] > 0) + 1).tolist():
         rows, column = fields.codes == code, words.field(fields.values[code] or "")
         numbers = np.array([values.setdefault(value, len(values)) for value in column.values])
         codes[rows] = numbers[column.codes[nodes[rows]]]

@@ -32,7 +32,7 @@ class Lexicon:
         self.values = sorted({v for tags in self._codes for v in fields_of(tags).values()})
         self.values.insert(0, ABSENT)
         self._numbers = {value: number for number, value in enumerate(self.values)}
-        self._vector = lru_cache(_REMEMBERED)(self._vector_of)
+        self.vector = lru_cache(_REMEMBERED)(self._vector_of)
         narrowest = np.min_scalar_type(-len(self.values) - 1)
         self.matrix = np.zeros((max(self.tags, default=0) + 1, len(self.fields)), narrowest)
         if self.tags:
@@ -65,7 +65,7 @@ class Lexicon:
         rows = self.numbers(tags, are_tags=True)
         vectors, new = self.matrix.take(rows, axis=0), where(rows == _UNKNOWN)
         if len(new):
-            vectors[new] = computed(self._vector, tags.take(new), kind=int)
+            vectors[new] = computed(self.vector, tags.take(new), kind=int)
         return vectors
 
     def count_alike(
