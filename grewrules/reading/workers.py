@@ -93,9 +93,11 @@ def map_jobs(
 
 
 def _forks() -> bool:
+    """A server must not, since another of its threads may hold a lock at that moment."""
     from multiprocessing import get_start_method
+    from threading import active_count
 
-    return get_start_method() == "fork"
+    return get_start_method() == "fork" and active_count() == 1
 
 
 def _cores() -> int:
