@@ -1,7 +1,7 @@
 """Times lase-validate beside its peers, as whole processes in one run. It needs Linux or macOS.
 
 The peers are conllu, cleanlab, udtools and treesearch-ud from PyPI, and grew if it is on PATH.
-The default rows take about six minutes on two cores.
+The default rows take about eight minutes on two cores.
 """
 
 import json
@@ -193,7 +193,7 @@ def sentence(bench: Bench) -> None:
 
 def findings(bench: Bench) -> None:
     """Many findings, in the jobs that should cost little more than JSONL."""
-    file, rules = committed(bench, "findings", 2 * SMALL), ("--rules", bench.rules("ud"))
+    file, rules = committed(bench, "findings", 9 * SMALL), ("--rules", bench.rules("ud"))
     file.write_text(spoiled(file.read_text(encoding="utf-8"), 0.1), encoding="utf-8")
     jobs = {
         "check as JSONL": ("check", "--format", "jsonl"),
