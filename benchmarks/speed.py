@@ -1,7 +1,7 @@
 """Times lase-validate beside its peers, as whole processes in one run. It needs Linux or macOS.
 
 The peers are conllu, cleanlab, udtools and treesearch-ud from PyPI, and grew if it is on PATH.
-The default rows take about eight minutes on two cores.
+The default rows take about six minutes on two cores.
 """
 
 import json

@@ -68,9 +68,10 @@ class Judge:
         """The notes that are not wanted are counted in `left_out`."""
         matches, causes = gathered.evidence.matches, gathered.evidence.causes
         odds = model.weigher().log_odds(gathered.evidence.parts)
-        ruled_out, is_insisted = overruled(gathered)
+        ruled_out, is_insisted, is_plain = overruled(gathered)
         chances = model.chances(odds, causes.match, matches.size) * ~ruled_out
         confidence = np.bincount(causes.match, chances, matches.size).round(3)
+        confidence = np.maximum(confidence, is_plain * model.WARNING_FROM)
         counts = is_insisted | (confidence >= model.WARNING_FROM)
         stands = counts | ~self._selects[matches.rule] | (confidence >= _LEAST_DOUBT)
         is_shown = counts | _in_sentences(notes, gathered, stands & ~counts)

@@ -18,10 +18,14 @@ _MARKS = ("Typo", "Foreign", "ExtPos", "Idiom", "InIdiom", "Title", "InTitle")
 
 
 class Overruled(NamedTuple):
-    """The causes that are `ruled_out`, and the matches that are `reported` however they weigh."""
+    """The causes that are `ruled_out`, and the matches that are `reported` however they weigh.
+
+    Those that are `plain` contradictions are known to be wrong as often as a warning is.
+    """
 
     ruled_out: Mask
     reported: Mask
+    plain: Mask
 
 
 def overruled(gathered: Gathered) -> Overruled:
@@ -33,7 +37,7 @@ def overruled(gathered: Gathered) -> Overruled:
     for family in FAMILIES.values():
         is_plain |= family.contradictions(gathered.scene, matches)
     is_plain &= np.bincount(causes.match, ~ruled_out, matches.size) > 0
-    return Overruled(ruled_out, is_rejected | is_plain | matches.is_strict & ~is_excused)
+    return Overruled(ruled_out, is_rejected | is_plain | matches.is_strict & ~is_excused, is_plain)
 
 
 def _is_rejected(gathered: Gathered) -> Mask:

@@ -19,7 +19,9 @@ def test_a_slip_in_the_text_is_reported_although_the_treebank_has_a_few(breaches
     speaker = Speaker(3)
     slips = [with_the_wrong_article(speaker) for _ in range(max(breaches, 1))]
     rules = learned([*(speaker.clause() for _ in range(300)), *slips[:breaches]])
-    assert [found.rule for found in rules.agreement.check(slips)] == ["det-gender"] * len(slips)
+    findings = rules.agreement.check(slips)
+    assert [found.rule for found in findings] == ["det-gender"] * len(slips)
+    assert min(found.confidence for found in findings) >= 0.4
 
 
 def test_a_few_matches_among_many_sentences_are_judged_as_on_their_own():
