@@ -108,7 +108,7 @@ class Setup:
                 "It cannot run yet, because it is not known where GitHub can fetch lase-validate. "
                 "Push a clone of lase-validate to a public repository on GitHub. In the workflow, "
                 f"replace each {scaffold.UNKNOWN_ACTION} with that repository's name and a tag or "
-                "commit, as in ana/lase-validate@v0.2.0."
+                "commit, as in your-team/lase-validate@v0.2.0."
             )
         if self._ud:
             self._say(
