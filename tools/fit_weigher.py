@@ -16,6 +16,7 @@ import numpy as np
 from weigher_cases import corrected_cases, planted_cases
 from weigher_network import Batch, Network
 
+from lase_validate.families.agreement import MODIFIERS
 from lase_validate.weighing.model import PARAMETERS
 
 # How much each source of cases counts.
@@ -34,7 +35,7 @@ WEIGHTS = {
 # breaches of a rule that nothing else breaks are taken to be errors.
 USUAL_RATE, UNNOTICED = 0.002, 0.4
 # Where a determiner or adjective clashes with its noun, at least so many are, in any treebank.
-CONCORD, UNNOTICED_IN_CONCORD = tuple(f"role=agreement {r} " for r in ("det", "amod", "mod")), 0.23
+CONCORD, UNNOTICED_IN_CONCORD = tuple(f"role=agreement {r} " for r in MODIFIERS), 0.23
 # A category gets weights only if so many languages show it, so that none stands for one language.
 LEAST_LANGUAGES = 6
 GROUPS = 4

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
 from grewrules.arrays import Index, spread, where
+from grewrules.memo import Memo
 from grewrules.reading import faults
 from grewrules.reading.blocks import CHUNK_BYTES, TextBlock, bundle
 from grewrules.reading.columns import Column
@@ -28,8 +28,6 @@ from grewrules.reading.lines import Lines
 from grewrules.reading.nodes import NO_NODE, Nodes, Paragraphs
 from grewrules.reading.sentences import Problem, Sentence, Word, comment_values, word_of
 
-T = TypeVar("T")
-
 _FEW_NODES = 300
 _SHARED_OPENING = 7
 
@@ -42,7 +40,7 @@ class Chunk:
         self._lines = Lines(blocks)
         self._paragraphs = Paragraphs(self._lines)
         self._faults: dict[int, tuple[int, str]] = {}
-        self._remembered: dict[Hashable, Any] = {}
+        self.remembered = Memo()
         self._sentences: dict[int, Sentence] = {}
         self._note(faults.line_faults(self._paragraphs))
         self._build()
@@ -64,13 +62,6 @@ class Chunk:
 
     def __len__(self) -> int:
         return len(self.nodes.anchors)
-
-    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Something derived from this chunk, computed once however many requests need it."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        value: T = self._remembered[key]
-        return value
 
     def problems(self, *, cycles: bool = False) -> list[Problem]:
         """One problem per faulty sentence. DEPS counts only once a request has looked at it.
@@ -119,7 +110,7 @@ class Chunk:
 
     def lemmas_of(self, nodes: Index) -> Column:
         """Exceptions ask for a few words' lemmas, which is far less work than encoding them all."""
-        if len(nodes) <= _FEW_NODES and "LEMMA" not in self._remembered:
+        if len(nodes) <= _FEW_NODES and "LEMMA" not in self.remembered:
             return self._lines.fields_of("LEMMA", self.nodes.row[nodes])
         return self.field("LEMMA").take(nodes)
 
@@ -146,9 +137,7 @@ class Chunk:
     def narrowed(self, indexes: Index) -> Chunk:
         """A chunk of these sentences alone, which gives the very same objects for them."""
         chosen = [self.sentence(index) for index in indexes.tolist()]
-        chunk = Chunk(
-            [TextBlock(s.file, s.line, f"{s.text}\n".encode(), s.columns) for s in chosen]
-        )
+        chunk = Chunk([sentence.block() for sentence in chosen])
         chunk._sentences = dict(zip(chunk.nodes.paragraphs.tolist(), chosen, strict=True))
         return chunk
 

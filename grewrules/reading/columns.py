@@ -3,32 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain, count, islice, repeat
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grewrules.arrays import Index, Mask, spread, where
-
-T = TypeVar("T")
+from grewrules.memo import Memo
 
 
 class Values(list[str | None]):
     """A column's distinct texts. Columns taken from it share them, and all that they remember."""
 
+    def __init__(self, texts: Iterable[str | None]) -> None:
+        super().__init__(texts)
+        self.remembered = Memo()
+
     def __reduce__(self) -> tuple[type[Values], tuple[list[str | None]]]:
         return Values, (list(self),)
-
-    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        known: dict[Any, Any] = vars(self)
-        if key not in known:
-            known[key] = compute()
-        value: T = known[key]
-        return value
 
 
 class Column:

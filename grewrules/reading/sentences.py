@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
-from grewrules.reading.blocks import COLUMNS
+from grewrules.reading.blocks import COLUMNS, TextBlock
 from grewrules.reading.features import (
     ANCHOR_FORM,
     FIELD_FEATURES,
@@ -106,6 +106,10 @@ class Sentence:
     def words(self) -> list[Word]:
         """The syntactic words: in a readable sentence, word n is `words[n - 1]`."""
         return [word for word in self.rows if word.id.isdigit()]
+
+    def block(self) -> TextBlock:
+        """The sentence as a reader takes it, at its place in its file."""
+        return TextBlock(self.file, self.line, f"{self.text}\n".encode(), self.columns)
 
     def to_conllu(self) -> TokenList:
         """The sentence as the `conllu` library holds it."""

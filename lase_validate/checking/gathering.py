@@ -56,12 +56,13 @@ class Gatherer:
         """Each part has whole sentences. With `words`, only the matches of those are weighed."""
         if not (tables := self._tables(chunk)):
             return
-        has_match = np.zeros(len(chunk), bool)
-        for table in tables.values():
-            has_match[table.sentences] = True
-        if words is None and len(chunk) > _MANY and has_match.mean() < _FEW:
-            chunk = chunk.narrowed(where(has_match))
-            tables = self._tables(chunk)
+        if words is None and len(chunk) > _MANY:
+            has_match = np.zeros(len(chunk), bool)
+            for table in tables.values():
+                has_match[table.sentences] = True
+            if has_match.mean() < _FEW:
+                chunk = chunk.narrowed(where(has_match))
+                tables = self._tables(chunk)
         standing = self._matches(tables, words)
         matched, selected = np.zeros((2, chunk.nodes.count), bool)
         for kind, own in standing.items():

@@ -8,7 +8,6 @@ import numpy as np
 
 from grewrules import Sentence, Word
 from grewrules.columns import Chunk, Mask, chunks_of
-from grewrules.files import TextBlock
 from lase_validate.checking.edits import can_take, edits_of, with_fix
 from lase_validate.checking.findings import Finding, Fix
 from lase_validate.weighing.columns import computed
@@ -79,12 +78,7 @@ class _Outcomes:
         """Each sentence is checked at its own lines. Only a finding that is new needs its fixes."""
         new = [t for t in dict.fromkeys(trials) if t not in self._after and can_take(*t)]
         blocks = (
-            TextBlock(
-                str(number),
-                sentence.line,
-                f"{with_fix(sentence, fix).text}\n".encode(),
-                sentence.columns,
-            )
+            with_fix(sentence, fix).block()._replace(file=str(number))
             for number, (sentence, fix) in enumerate(new)
         )
         self._after |= {trial: {} for trial in new}

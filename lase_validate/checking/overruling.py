@@ -37,7 +37,7 @@ def overruled(gathered: Gathered) -> Overruled:
     for family in FAMILIES.values():
         is_plain |= family.contradictions(gathered.scene, matches)
     is_plain &= np.bincount(causes.match, ~ruled_out, matches.size) > 0
-    return Overruled(ruled_out, is_rejected | is_plain | matches.is_strict & ~is_excused, is_plain)
+    return Overruled(ruled_out, is_rejected | matches.is_strict & ~is_excused, is_plain)
 
 
 def _is_rejected(gathered: Gathered) -> Mask:

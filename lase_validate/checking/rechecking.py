@@ -6,7 +6,6 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from grewrules import Sentence
-from grewrules.files import TextBlock
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.identity import key_of
@@ -42,17 +41,12 @@ def in_lots(sentences: Iterable[Flagged]) -> Iterator[list[Flagged]]:
         yield lot
 
 
-def block_of(sentence: Sentence) -> TextBlock:
-    """The sentence as a checker reads it, at its place in its file."""
-    return TextBlock(sentence.file, sentence.line, f"{sentence.text}\n".encode(), sentence.columns)
-
-
 def recheck(checker: Checker, sentences: Sequence[Flagged]) -> list[Flagged]:
     """Each sentence with its findings as it is now. One on the same words keeps its status."""
     found: dict[tuple[str, int], list[Finding]] = defaultdict(list)
     # What was dismissed may turn into a note, and must be known again if it turns back.
     notes = any(f.status == "dismissed" for flagged in sentences for f in flagged.findings)
-    for finding in checker.check((block_of(s.sentence) for s in sentences), notes=notes):
+    for finding in checker.check((s.sentence.block() for s in sentences), notes=notes):
         found[finding.file, finding.sentence.line].append(finding)
     return [
         Flagged(sentence, _with_statuses(found[sentence.file, sentence.line], earlier))

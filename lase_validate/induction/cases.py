@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from operator import attrgetter
-from typing import Any, Self, TypeVar
+from typing import Self
 
 import numpy as np
 
 from grewrules import Request, RequestError, UserError
-from grewrules.columns import Column, Index, Mask, kinds, where
+from grewrules.columns import Column, Index, Mask, Memo, kinds, where
 from lase_validate.induction.treebank import Treebank
 from lase_validate.rulebooks.verdicts import Verdict
 from lase_validate.weighing.tags import DEPREL, LEMMA, UPOS, XPOS
-
-T = TypeVar("T")
 
 _COLUMNS: dict[str, Callable[[Treebank], Column]] = {
     name: attrgetter(name.lower()) for name in ("lemma", "deprel", "relation", LEMMA, XPOS, DEPREL)
@@ -32,23 +30,16 @@ class Cases:
 
     def __init__(self, treebank: Treebank, nodes: dict[str, Index], roles: Mapping[str, str]):
         self.treebank, self.nodes, self.roles = treebank, nodes, roles
-        self._remembered: dict[Hashable, Any] = {}
+        self.remembered = Memo()
 
     def __len__(self) -> int:
         return len(next(iter(self.nodes.values())))
-
-    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """The result is shared: do not change it."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        value: T = self._remembered[key]
-        return value
 
     def take(self, rows: Index | Mask) -> Self:
         places = rows.nonzero()[0] if rows.dtype == bool else rows
         taken = copy(self)
         taken.nodes = {name: nodes[places] for name, nodes in self.nodes.items()}
-        taken._remembered = {}
+        taken.remembered = Memo()
         return taken
 
     def having(self, node: str, name: str, values: Iterable[str]) -> Self:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from lase_validate.checking.checker import Checker
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.identity import subject_of
-from lase_validate.checking.rechecking import block_of, flagged_sentences, in_lots
+from lase_validate.checking.rechecking import flagged_sentences, in_lots
 from lase_validate.dismissals.dismissals import Dismissals
 
 
@@ -19,7 +19,7 @@ def mark_stale(
     """
     notes = dismissals.notes_needed()
     for lot in in_lots(flagged_sentences(findings)):
-        blocks = (block_of(flagged.sentence) for flagged in lot if flagged.open)
+        blocks = (flagged.sentence.block() for flagged in lot if flagged.open)
         then = flagged_sentences(
             dismissals.mark(earlier.check(blocks, notes=notes, try_fixes=False))
         )

@@ -11,7 +11,7 @@ import numpy as np
 from grewrules.columns import Column, Index, Mask, spread, where
 from lase_validate.weighing.causes import Causes
 from lase_validate.weighing.columns import best_of_each, combined, rows_of, stacked, tested
-from lase_validate.weighing.contexts import CONTEXTS, LINK
+from lase_validate.weighing.contexts import CONTEXTS, LINK, Context
 from lase_validate.weighing.counting import nearby
 from lase_validate.weighing.lemmas import leaves_a_stem, lemma_by
 from lase_validate.weighing.other_tags import is_regular
@@ -27,16 +27,18 @@ _RARE, _FEW_SIGHTINGS = 0.3, 10
 def other_lemmas(scene: Scene, nodes: Index) -> tuple[Causes, Mask]:
     """For the suspects whose lemma is unusual. The mask has those whose form speaks against it."""
     lexicon, seen, places = scene.lexicon, scene.types, scene.type_of(nodes)
-    asking, labels, shares, unusual, seen_so = [], [], [], [], []
-    for context in map(CONTEXTS.__getitem__, _BY_LEMMA):
-        rows, lines, own_labels = lexicon.look_up(context, seen)
-        own = rows.count(lines, own_labels)
-        is_own = scene.own_share(context, seen.nodes) & (own > 0)
-        own, total = own - is_own, rows.totals[lines] - is_own
-        seen_so.append((own, total))
-        unusual.append((own <= _RARE * total) & (total > context.by_type))
-        is_new = (seen_so[0][0] <= _FEW_SIGHTINGS) & ~is_regular(*seen_so[:2][-1])
-        doubted = where(unusual[-1] & (unusual[0] | is_new))
+    contexts = [CONTEXTS[name] for name in _BY_LEMMA]
+    counts = [_made_alike(scene, context) for context in contexts]
+    unusual = [
+        (own <= _RARE * total) & (total > context.by_type)
+        for context, (own, total) in zip(contexts, counts, strict=True)
+    ]
+    (of_form, _), of_inflection, _ = counts
+    is_open = unusual[0] | (of_form <= _FEW_SIGHTINGS) & ~is_regular(*of_inflection)
+    asking, labels, shares = [], [], []
+    for context, (_, total), is_unusual in zip(contexts, counts, unusual, strict=True):
+        rows, lines, _ = lexicon.look_up(context, seen)
+        doubted = where(is_unusual & is_open)
         asked, found = rows.commonest(lines[doubted], 4)
         asking.append(doubted[asked])
         labels.append(rows.labels[found])
@@ -57,6 +59,14 @@ def other_lemmas(scene: Scene, nodes: Index) -> tuple[Causes, Mask]:
     rows_, found = rows_of(places, word[best])
     after = scene.readings(nodes[rows_])._replace(lemma=lemmas.take(best[found]))
     return Causes(rows_, Column.constant(LEMMA, len(rows_)), after), unusual[0][places]
+
+
+def _made_alike(scene: Scene, context: Context) -> tuple[Index, Index]:
+    """For each type, how many other words on its line make their lemma so, and of how many."""
+    rows, lines, labels = scene.lexicon.look_up(context, scene.types)
+    own = rows.count(lines, labels)
+    is_own = scene.own_share(context, scene.types.nodes) & (own > 0)
+    return own - is_own, rows.totals[lines] - is_own
 
 
 def other_xpos(scene: Scene, nodes: Index) -> Causes:

@@ -1,19 +1,15 @@
 """Some sentences beside the word statistics: all that a cause is judged by."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
 from grewrules import Config
-from grewrules.columns import Chunk, Column, Index, Mask, kinds, where
+from grewrules.columns import Chunk, Column, Index, Mask, Memo, kinds, where
 from lase_validate.weighing.contexts import CONTEXTS, SENTENCES, Context
 from lase_validate.weighing.lexicon import Lexicon
 from lase_validate.weighing.readings import Aspects, Readings
 from lase_validate.weighing.words import Words
-
-T = TypeVar("T")
 
 
 class Scene:
@@ -21,7 +17,7 @@ class Scene:
         self, chunk: Chunk, config: Config, lexicon: Lexicon, matched: Mask, selected: Mask
     ) -> None:
         """The *suspects* are the nodes that a rule has `matched`, or only `selected`."""
-        self.matched, self._remembered = matched, dict[object, Any]()
+        self.matched, self.remembered = matched, Memo()
         self.chunk, self.config, self.lexicon = chunk, config, lexicon
         self.words = Words.of_chunk(chunk, lexicon.fields[1:])
         suspects, words = where(matched | selected), self.words
@@ -35,13 +31,6 @@ class Scene:
     def type_of(self, suspects: Index) -> Index:
         """Each one's row in `types`."""
         return self._type[suspects]
-
-    def remembered(self, key: object, compute: Callable[[], T]) -> T:
-        """What several families ask for is worked out once."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        value: T = self._remembered[key]
-        return value
 
     def readings(self, nodes: Index) -> Readings:
         return Readings.of(self.words, nodes)

@@ -12,7 +12,7 @@ from grewrules.files import read_blocks
 from lase_validate.checking.findings import Finding
 from lase_validate.checking.identity import sentence_of, single_sentences
 from lase_validate.checking.problems import ReportedProblem, problems_of
-from lase_validate.checking.rechecking import Flagged, block_of
+from lase_validate.checking.rechecking import Flagged
 from lase_validate.checking.summary import Summary
 from lase_validate.dismissals.dismissals import Dismissals
 from lase_validate.editing.rewriting import Editor, as_read, require_plain_files
@@ -117,7 +117,7 @@ class OpenProblems:
     def checked(self, sentences: Sequence[Sentence]) -> list[Flagged]:
         """The findings that these texts would have in their places."""
         known = {s: self._replaced.get((s.file, s.line, s.text)) for s in sentences}
-        blocks = (block_of(sentence) for sentence in sentences if known[sentence] is None)
+        blocks = (sentence.block() for sentence in sentences if known[sentence] is None)
         found = _by_place(self.workspace.checker.check(blocks, notes=False))
 
         def findings(sentence: Sentence) -> Iterable[Finding]:

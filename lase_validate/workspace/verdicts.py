@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import tomlkit
 
-from grewrules import Request, UserError
+from grewrules import Request, Sentence, UserError
 from lase_validate.checking.checker import ActiveRule
 from lase_validate.checking.problems import ReportedProblem
-from lase_validate.checking.rechecking import block_of
 from lase_validate.files import read_if_there, stamp_of
 from lase_validate.rulebooks.facts import Exemption
 from lase_validate.rulebooks.loading import ready_rulesets
@@ -43,7 +42,7 @@ def covered_by(
     """The keys of the problems in which the exception would excuse a finding of the rule."""
     name = active.rule.name
     flagged = [(key, f) for key, p in problems.items() for f in p.findings if f.rule == name]
-    blocks = map(block_of, dict.fromkeys(finding.sentence for _, finding in flagged))
+    blocks = map(Sentence.block, dict.fromkeys(finding.sentence for _, finding in flagged))
     request = Request(f"{active.rule.request.search_text}\nwith {{ {doubt.exception.clauses}\n}}")
     excused = {
         (match.sentence.file, frozenset(match.nodes.values()))

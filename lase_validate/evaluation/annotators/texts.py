@@ -13,7 +13,6 @@ import numpy as np
 from grewrules import Problem
 from grewrules.columns import Chunk, Index, map_chunks, where
 from grewrules.files import Source, TextBlock, read_blocks
-from lase_validate.checking.rechecking import block_of
 from lase_validate.evaluation.annotators.annotations import spelling_of
 
 LEFT_OUT = -1
@@ -120,7 +119,7 @@ def _part(chunk: Chunk) -> _Part:
     text, lengths, _, sizes = spelling_of(chunk)
     ends = np.concatenate([[0], lengths.cumsum()])[sizes.cumsum()].tolist()
     return _Part(
-        [block_of(sentence) for sentence in chunk.sentences()],
+        [sentence.block() for sentence in chunk.sentences()],
         [text[start:end].encode() for start, end in pairwise([0, *ends])],
         chunk.problems(),
     )

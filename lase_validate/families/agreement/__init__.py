@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 
 # A coordinated subject asks for a value that none of its words need have.
 COORDINATION = "coordination"
-_CONCORD, _MANY, _HARDLY_ANY = ("det", "amod", "mod"), 100, 2
+# The rules that join a determiner or an adjective to its noun.
+MODIFIERS = ("det", "amod", "mod")
+_MANY, _HARDLY_ANY = 100, 2
 
 _parsed = cache(Request)
 
@@ -85,7 +87,7 @@ class Agreement(Family):
         cases, kept = (matches.rules.figures[name][matches.rule] for name in ("cases", "kept"))
         others = cases - kept - scene.is_counted(matches.first)
         is_concord = matches.about_rule("kind").test(self.kind.__eq__)
-        is_concord &= matches.variety.test(_CONCORD.__contains__)
+        is_concord &= matches.variety.test(MODIFIERS.__contains__)
         return is_concord & (kept >= _MANY) & (others <= _HARDLY_ANY)
 
     def ties(self, scene: Scene, matches: Matches) -> list[Ties]:
